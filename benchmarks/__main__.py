@@ -19,6 +19,7 @@ from benchmarks.timing import ROOT, Prover, Row, dissenters, for_psitip, timed_r
 from iprove.search.schedule import NAMES
 
 DRAWN = [f"{kind}-{n}" for kind in ("unseen", "wild", "applied") for n in (12, 16, 18, 24)]
+DRAWN += ["graphs"]
 SETS = (*DRAWN, "small", "large", "classic", "networks", "fields", "interfaces")
 PEERS = ("baseline", "psitip")
 RESULTS = ROOT / "benchmarks" / "results.json"

@@ -12,6 +12,7 @@ from random import Random
 import networkx as nx
 
 from benchmarks.applied import APPLIED
+from benchmarks.graphs import GRAPHS
 from benchmarks.unseen import UNSEEN
 from benchmarks.wild import WILD, Lines, names
 
@@ -224,4 +225,5 @@ FAMILIES: dict[str, Callable[[Random, int], Lines]] = {
     **WILD,
     **APPLIED,
     **UNSEEN,
+    **GRAPHS,
 }

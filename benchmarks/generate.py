@@ -5,6 +5,7 @@ from random import Random
 
 from benchmarks.applied import APPLIED
 from benchmarks.families import FAMILIES
+from benchmarks.graphs import GRAPHS
 from benchmarks.unseen import UNSEEN
 from benchmarks.wild import WILD
 
@@ -17,6 +18,7 @@ SETS = {
     "regenerating-5",
     "networks": " ".join(f"network-{n} network-connected-{n}" for n in (30, 300, 1000)),
     "fields": "chain-200 ring-30 grid-20 chain-false-200 ring-false-30 grid-false-20 tree-40",
+    "graphs": " ".join(f"{family}-{n}" for n in (16, 100) for family in GRAPHS),
     **{
         f"{kind}-{n}": " ".join(f"{family}-{n}" for family in families)
         for kind, families in (("unseen", UNSEEN), ("wild", WILD), ("applied", APPLIED))
