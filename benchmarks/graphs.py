@@ -93,6 +93,15 @@ def innovations(random: Random, graph: nx.Graph) -> Lines:
     return [f"prove H({names(order)}) + H(X{random.choice(order)}) >= {' + '.join(terms)}"]
 
 
+def keyed(random: Random, graph: nx.Graph) -> Lines:
+    """Whether two nodes are independent, where most are functions of their parents."""
+    nodes = [node for node in graph if graph.in_degree(node) and random.random() < 0.8]
+    a, b = random.sample(sorted(graph), 2)
+    given = [node for node in graph if node not in (a, b, *nodes)][random.randrange(3) :]
+    keys = (f"given H(X{node}|{names(graph.predecessors(node))}) = 0" for node in nodes)
+    return [*keys, f"prove I(X{a};X{b}|{names(given)}) = 0".replace("|)", ")")]
+
+
 def parity(random: Random, size: int) -> Lines:
     """Independences that each leave out a variable do not imply one that names them all."""
     parts = (random.sample(range(size), random.randint(size // 2, size - 1)) for _ in range(size))
@@ -113,5 +122,6 @@ GRAPHS: dict[str, Callable[[Random, int], Lines]] = {
         for question in (few, scattered, capacities, across, innovations)
         for name, shape in SHAPES.items()
     },
+    "keyed-network": partial(_on, keyed, _network),
     "parity": parity,
 }

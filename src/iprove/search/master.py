@@ -5,10 +5,10 @@ cheap at those prices. Where a pricer can prove that there are none, its proof c
 master's, as in Dantzig and Wolfe, Decomposition Principle for Linear Programs (1960).
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,7 +24,6 @@ from iprove.model.numbers import Logarithms, Number, Rational
 from iprove.model.sets import Mask, holding, members, spread, union
 from iprove.search.query import Query
 
-Prices = TypeVar("Prices", Array, Form)
 Used: TypeAlias = list[tuple[Rational, Constraint]]
 
 _FEW_COLUMNS = 24  # all of so few go to the exact LP, so that no rounding can hide one
@@ -40,8 +39,10 @@ class Ingredient(NamedTuple):
     entropies: dict[int, Number]
 
 
-# A pricer proposes cheap columns, or proves that the prices, as a form, are at least 0.
-Pricer: TypeAlias = Callable[[Prices], Iterable[Ingredient] | Proof]
+# A pricer proposes cheap columns. An exact one may instead prove that the prices are at least 0.
+Pricer: TypeAlias = Callable[[Array], Iterable[Ingredient]]
+Priced: TypeAlias = Generator[float, None, Iterable[Ingredient] | Proof]
+ExactPricer: TypeAlias = Callable[[Form], Priced]
 
 
 class Estimate(NamedTuple):
@@ -108,28 +109,27 @@ class Master:
                     totals[row] = totals.get(row, 0) + coefficient * entropy
         return self._values[column]
 
-    def generate(self, pricer: Pricer[Array], rounds: int) -> None:
+    def generate(self, pricer: Pricer, rounds: int) -> None:
         """Add columns for as long as they help in floats, and then offer the best sum."""
         before, weights, helps = len(self.columns), np.zeros(0), True
         for _ in range(rounds):
             if (found := self.estimate()) is None:
                 break
             weights, helps = found.weights, found.helps
-            cheap = () if found.suffices and self.columns else pricer(found.prices)
-            if isinstance(cheap, Proof) or not self.add(cheap):
+            if (found.suffices and self.columns) or not self.add(pricer(found.prices)):
                 break
         is_few = len(self.columns) <= _FEW_COLUMNS
         if (len(self.columns) > before or not before) and (helps or is_few):
             self.solve(None if is_few else np.flatnonzero(weights > 1e-12).tolist())
 
-    def decide(self, pricer: Pricer[Form], rounds: int) -> bool:
+    def decide(self, pricer: ExactPricer, rounds: int) -> Generator[float, None, bool]:
         """Add columns at exact prices. Tell whether more rounds would have gone on."""
         for _ in range(rounds):
             if (found := self.solve()) is None or self.query.is_settled:
                 return False
             value, used = found
-            cheap = pricer(left_over({} if value is None else self.query.objective, used))
-            if isinstance(cheap, Proof):
+            prices = left_over({} if value is None else self.query.objective, used)
+            if isinstance(cheap := (yield from pricer(prices)), Proof):
                 steps = [(weight, given.step) for weight, given in used if given.step]
                 self.query.offer_proof(value, replace(cheap, steps=(*steps, *cheap.steps)))
             if isinstance(cheap, Proof) or not self.add(cheap):

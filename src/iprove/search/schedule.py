@@ -30,10 +30,9 @@ BY_STRUCTURE = [
     [Method("methods.parity", is_written)],
     [Method("methods.uncrossing", is_claim)],
     [Method("methods.fields", has_graph)],
-    [Method("reductions.trimming", is_wide)],
-    [Method("methods.antecedents", is_wide)],
     [Method("methods.factorising", has_graph)],
-    [Method("reductions.decomposition", has_plain_graph)],
+    [Method("reductions.trimming", is_wide)],
+    [Method("methods.antecedents", is_wide), Method("reductions.decomposition", has_plain_graph)],
     [Method("reductions.minors", has_plain_graph)],
 ]
 # Proofs and points are sought in turn, cheapest first. The whole cone decides wherever it fits.

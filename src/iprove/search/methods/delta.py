@@ -21,7 +21,7 @@ from iprove.model.numbers import Rational, ratio
 from iprove.model.orbits import orbit
 from iprove.model.sets import Mask, components, meeting, spread
 from iprove.model.statements import Mrf, Symmetric
-from iprove.search.master import Ingredient, Master
+from iprove.search.master import Ingredient, Master, Priced
 from iprove.search.method import Steps
 from iprove.search.query import Context, Query
 from iprove.structures.atoms import MAX_DENSE_VARIABLES, is_connected
@@ -47,13 +47,14 @@ def steps(query: Query) -> Steps:
         entropies = {place: count for place, count in enumerate(hits) if count}
         return Ingredient(Bit(), [(atom,) for atom in images.tolist()], entropies)
 
-    def pricer(prices: Form) -> Iterator[Ingredient] | Proof:
+    def pricer(prices: Form) -> Priced:
+        yield 0
         query.budget.report("listing atoms")
         found = atoms.cheapest(prices)
         return found if isinstance(found, Proof) else map(column, found)
 
     master.add(map(column, atoms.taken))
-    master.decide(pricer, maxsize)
+    yield from master.decide(pricer, maxsize)
 
 
 class _Atoms:

@@ -12,15 +12,15 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from iprove.cone.constraints import stated
-from iprove.kernel.certificate import Block, Proof
+from iprove.kernel.certificate import Block
 from iprove.model.errors import LimitReached
 from iprove.model.forms import ZERO, Form
 from iprove.model.goals import Optimize
 from iprove.model.sets import Mask, components, members, union
 from iprove.model.statements import Relation
 from iprove.proofs.lifting import Lift
-from iprove.search.master import Ingredient, Master
-from iprove.search.method import Steps, finish
+from iprove.search.master import Ingredient, Master, Priced
+from iprove.search.method import Steps
 from iprove.search.methods.fields.chains import most_negative
 from iprove.search.minors.renaming import FEW_VARIABLES, end_of_shortcut
 from iprove.search.query import Query
@@ -61,9 +61,9 @@ class _Decomposition:
         for variables in filter(None, dict.fromkeys([own, near])):
             yield from self._try_within(variables)
         self._master.add(self._bits(self._likely_bits()))
-        if self._master.decide(self._priced, 1):
+        if (yield from self._master.decide(self._priced, 1)):
             yield from () if self._chains else self._try_flows()
-            self._master.decide(self._priced, MAX_ROUNDS)
+            yield from self._master.decide(self._priced, MAX_ROUNDS)
 
     def _without(self, facts: Container[int]) -> Reduction:
         kept = [fact for fact in range(len(self._problem.givens)) if fact not in facts]
@@ -80,12 +80,13 @@ class _Decomposition:
                 self._master.solve()
             yield 0
 
-    def _priced(self, prices: Form) -> Iterable[Ingredient] | Proof:
+    def _priced(self, prices: Form) -> Priced:
+        yield 0
         bits = list(self._bits(most_negative(prices, self._chains) if self._chains else ()))
         if any(map(self._master.is_new, bits)):
             return bits
         claim = Query(self._query.context, prices, sign_only=True)
-        found = finish(self._bare.ask(claim, self._search))
+        found = yield from self._bare.ask(claim, self._search)
         return claim.proof or self._columns(found)
 
     def _search(self, claim: Query) -> Steps:

@@ -31,6 +31,7 @@ WORK = 2e6  # for deductions
 GENERAL_WORK = 3e6
 _MOST_JOINED = 60  # variables
 ALWAYS_EXACT, EXACT_IN_TIME = 16, 32  # variables
+_WORK_A_LEAK = 20  # for each premise and variable
 _FORBIDDEN = 1e9
 
 
@@ -112,7 +113,7 @@ def _tighten(
 
 
 def _offer_leaks(query: Query, implication: Implication, kind: AntecedentClass) -> Steps:
-    yield 0
+    yield _WORK_A_LEAK * len(implication.premises) * len(query.problem.variables)
     if not takes_guesses(query.problem):
         return
     prices = [

@@ -15,8 +15,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from heapq import nsmallest
-from itertools import product
+from itertools import accumulate, product
 from math import inf, log2
+from operator import or_
 from random import Random
 
 from iprove.kernel.certificate import Block
@@ -121,16 +122,19 @@ class Splitting(ABC):
         for starts in pairs, list(self._visited):
             for variables in nsmallest(MAX_STARTS, starts, key=set_cost):
                 while True:
-                    marks, inside = spread(variables, self._marks), list(members(variables))
+                    inside = list(members(variables))
+                    own = [self._marks[v] for v in inside]
+                    *before, marks = accumulate(own, or_, initial=0)
+                    after = [*accumulate(reversed(own), or_, initial=0)][-2::-1]
                     moves = [
                         (cost(marks | self._marks[v]), v) for v in members(self.root ^ variables)
                     ]
                     moves += [
-                        (set_cost(variables ^ 1 << v), v)
-                        for v in inside
+                        (cost(first | last), v)
+                        for v, first, last in zip(inside, before, after, strict=True)
                         if self._is_mixed(variables ^ 1 << v)
                     ]
-                    self._budget.spend(len(moves) * len(priced) + len(inside) ** 2 / 4)
+                    self._budget.spend(len(moves) * len(priced) + len(inside))
                     if not moves or min(moves)[0] >= cost(marks):
                         break
                     variables ^= 1 << min(moves)[1]
