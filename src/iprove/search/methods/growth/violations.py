@@ -27,7 +27,8 @@ from iprove.search.methods.growth.sampling import Sampler
 
 NOISE = 1e-4
 # These are for each set that the family may hold.
-_PAIRS, _CANDIDATES, _NEW_SETS, _NEW_ROWS = 40, 0.5, 0.14, 2
+_PAIRS, _NEW_SETS, _NEW_ROWS = 40, 0.14, 2
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 0.05, 0.5
 _PARTNERS, _ROWS_A_BOUND = 400, 3
 
 
@@ -45,13 +46,15 @@ def cuts(family: SetFamily, size: float, random: Generator, budget: Budget) -> M
     violated = violated[distinct_rows(np.sort(pairs[violated] % (1 << 61), axis=1))]
     violated = violated[_most(-slacks[violated], _NEW_ROWS * size + 500, random)]
 
-    common = _most(counts[:count], _CANDIDATES * size, random)
+    # The sets that most pairs lack are the likeliest, and a small family needs no others.
+    share = min(_FEWEST_CANDIDATES + size / 8000, _MOST_CANDIDATES)
+    common = _most(counts[:count], share * size, random)
     sets, (depths, below) = missing.sets[common], _no_bounds(len(common))
     partners, owners = sampler.sets(_PARTNERS)
     lattice.run(_floors, index, heights, sets, partners, heights[owners], depths, below)
     budget.spend(len(sets) * len(partners) * lattice.work)
     overlaps = np.maximum(-depths[:, 0], 0) - ceilings[common, 0]
-    merits = (np.maximum(overlaps, 0) + 10 * NOISE) * np.sqrt(counts[common])
+    merits = (np.maximum(overlaps, 0) + 10 * NOISE) * counts[common]
     best = np.argsort(-merits)[: min(int(_NEW_SETS * size) + 30, len(family.sets))]
     above, below = above[common[best]].ravel(), below[best]
     new, rank = np.nonzero(below >= 0)
