@@ -180,3 +180,24 @@ def test_outcome_counts_are_not_multiplied_past_the_joint_count(monkeypatch):
     with pytest.raises(InvalidCertificate):
         check(refuted(claim, drawn(code, *[2**300 - 1] * 40)))
     assert len(products) == 1
+
+
+def test_the_tables_of_many_symmetries_are_refused_before_they_are_built():
+    size = 2000
+    symmetries = tuple((*range(turn, size), *range(turn)) for turn in range(1, 30))
+    block = drawn(Table(((0, 0),), symmetries=symmetries), *[1] * size)
+    forged = unprovable(large("H(X0) >= 0"), block)
+    tracemalloc.start()
+    with pytest.raises(LimitReached, match="more sets at once"):
+        check(forged)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2_000_000
+
+
+def test_a_total_is_exact_on_both_sides_of_a_machine_word():
+    rng = random.Random(0)
+    sizes = [0, 1, 2**63, 2**64 - 1, 2**64, 2**200, Fraction(1, 3)]
+    for _ in range(200):
+        terms = [[rng.choice(sizes) * rng.choice([1, -1]) for _ in "ab"] for _ in range(5)]
+        assert meter.Meter().total(terms) == sum(weight * value for weight, value in terms)

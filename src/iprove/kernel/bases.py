@@ -24,7 +24,7 @@ from iprove.kernel.certificate import (
 from iprove.kernel.envelopes import envelope_entropy
 from iprove.kernel.meter import Meter
 from iprove.kernel.refusals import no_rule_for
-from iprove.kernel.symmetry import Mover, orbit
+from iprove.kernel.symmetry import movers_of, orbit
 from iprove.model.cone_rules import Rule
 from iprove.model.numbers import Number, Rational, cleared, log_sum, logarithm, prime_factors, ratio
 from iprove.model.sets import Mask, closure, meeting, members, union
@@ -220,7 +220,7 @@ def _table(table: Table, sources: int, meter: Meter) -> Entropy:
     rules = table.rules
     if union([*(mask for mask, _ in table.values), *(a | b for a, b in rules)]) >> sources:
         raise InvalidCertificate("a table names a source that it does not have")
-    movers = [Mover(Permutation(images), sources, 0, meter) for images in table.symmetries]
+    movers = movers_of([*map(Permutation, table.symmetries)], sources, 0, meter)
     scale = meter.common_denominator(value for _, value in table.values)
     meter.spend(2 * len(rules) * sum(move.cost for move in movers))
     if any(move(b) & ~closure(move(a), rules, meter.spend) for move in movers for a, b in rules):

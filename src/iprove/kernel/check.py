@@ -30,7 +30,7 @@ from iprove.kernel.certificate import (
 from iprove.kernel.converses.single_letters import has_slack, single_letter
 from iprove.kernel.meter import Meter
 from iprove.kernel.proofs import Facts
-from iprove.kernel.refusals import no_rule_for, rely_on
+from iprove.kernel.refusals import no_rule_for, rely_on, require
 from iprove.kernel.regions import Corner, Shape, check_elimination, check_outline, check_parts
 from iprove.kernel.witnesses import Point, checked_points
 from iprove.model.errors import InputError, LimitReached
@@ -123,7 +123,7 @@ def check(certificate: Certificate, poll: Callable[[], None] = lambda: None) -> 
         return _check_converse(certificate, meter)
     match evidence := certificate.evidence:
         case Proved(proofs, point):
-            _require(isinstance(goal, Prove), "only `prove` can end in `proved`")
+            require(isinstance(goal, Prove), "only `prove` can end in `proved`")
             _check_proofs(certificate, proofs, meter)
             # This point speaks only of the user's own givens, and not of added copies.
             points = _points(certificate, certificate.problem, point, meter)
@@ -132,16 +132,16 @@ def check(certificate: Certificate, poll: Callable[[], None] = lambda: None) -> 
             points = _points(certificate, certificate.problem, point, meter)
         case OptimumByCases(value, cases, point):
             points = _check_values(certificate, None, Attained(value, point), meter)
-            _require(not certificate.copies, "cases take no added copies")
+            require(not certificate.copies, "cases take no added copies")
             check_cases(certificate.problem, claim_of(certificate), cases, meter)
         case Refuted(point) | Unprovable(point):
             points = _points(certificate, _check_proofs(certificate, [], meter), point, meter)
             _check_broken(goal, points[0])
             is_drawn = isinstance(evidence, Unprovable) or points[0].is_distribution
-            _require(is_drawn, "the witness is not known to be a distribution")
+            require(is_drawn, "the witness is not known to be a distribution")
             # A variable that is no set of the others might still serve as an auxiliary.
             is_open = isinstance(goal, ProveSome) and bool(goal.auxiliaries)
-            _require(isinstance(evidence, Unprovable) or not is_open, "no witness refutes `exists`")
+            require(isinstance(evidence, Unprovable) or not is_open, "no witness refutes `exists`")
         case Optimum(value, proof, point):
             sides = ProvedBound(value, proof), Attained(value, point)
             points = _check_values(certificate, *sides, meter)
@@ -164,7 +164,7 @@ def check(certificate: Certificate, poll: Callable[[], None] = lambda: None) -> 
     if certificate.cited_rules and points and not isinstance(evidence, Proved):
         # The proof then speaks only of distributions. A polymatroid that reached its bound would
         # show neither the best value of distributions nor that of polymatroids.
-        _require(by_distribution, "beside a rule for four variables, a witness is a distribution")
+        require(by_distribution, "beside a rule for four variables, a witness is a distribution")
     # The zero point meets givens that have no constant, unless one of them is strict.
     is_strict = isinstance(goal, Eliminate) and bool(goal.strict)
     consistent = bool(points) or not (certificate.problem.has_constants or is_strict)
@@ -175,10 +175,10 @@ def _check_converse(certificate: Certificate, meter: Meter) -> Theorem:
     """A witness is no code, so it refutes nothing."""
     problem, unrolling = certificate.problem, certificate.unrolling
     if unrolling is None:
-        _require(certificate == Certificate(problem, Unknown()), "a converse needs an unrolling")
+        require(certificate == Certificate(problem, Unknown()), "a converse needs an unrolling")
         return Theorem(certificate, False, not problem.has_constants, _SEAL)
     is_fit = isinstance(certificate.evidence, ProvedByCases | Unprovable | Infeasible)
-    _require(is_fit, "a converse is `proved`, `unprovable` or `infeasible`")
+    require(is_fit, "a converse is `proved`, `unprovable` or `infeasible`")
     letters = single_letter(problem, unrolling, meter)
     inner = check(replace(certificate, problem=letters, unrolling=None), meter.poll)
     if isinstance(certificate.evidence, Unprovable) and has_slack(certificate.evidence.point):
@@ -186,11 +186,6 @@ def _check_converse(certificate: Certificate, meter: Meter) -> Theorem:
         exact = single_letter(problem, unrolling, meter, exact_only=True)
         check(replace(inner.certificate, problem=exact), meter.poll)
     return Theorem(certificate, False, inner.consistent, _SEAL, single_letter=inner)
-
-
-def _require(condition: bool, fault: str) -> None:
-    if not condition:
-        raise InvalidCertificate(fault)
 
 
 def _with_copies(certificate: Certificate) -> Problem:
@@ -202,7 +197,7 @@ def _with_copies(certificate: Certificate) -> Problem:
     except InputError as error:
         raise InvalidCertificate(f"an added copy: {error}") from None
     new = problem.everything & ~certificate.problem.everything
-    _require(union(c.made for c in certificate.copies) == new, "added copies need new variables")
+    require(union(c.made for c in certificate.copies) == new, "added copies need new variables")
     return problem
 
 
@@ -211,7 +206,7 @@ def _check_proofs(certificate: Certificate, proofs: Sequence[Proof], meter: Mete
     problem = _with_copies(certificate)
     facts = Facts(problem, certificate.lemmas, meter)
     targets = proof_targets(certificate)
-    _require(len(proofs) == len(targets), f"this verdict needs {len(targets)} proofs")
+    require(len(proofs) == len(targets), f"this verdict needs {len(targets)} proofs")
     for proof, target in zip(proofs, targets, strict=True):
         facts.check(proof, target)
     return problem
@@ -225,12 +220,12 @@ def _points(
 
 def _check_broken(goal: Goal, point: Point) -> None:
     if isinstance(goal, ProveSome):
-        _require(identification_at(point, goal) is None, "the witness does not break the claim")
+        require(identification_at(point, goal) is None, "the witness does not break the claim")
         return
     if not isinstance(goal, Prove):
         raise InvalidCertificate("only `prove` has a claim to break")
     broken = any(point.sign(target) < 0 for target in goal.targets)
-    _require(broken, "the witness does not break the claim")
+    require(broken, "the witness does not break the claim")
 
 
 def _check_values(
@@ -239,22 +234,22 @@ def _check_values(
     goal = certificate.problem.goal
     values = [side.value for side in (bound, attained) if side]
     has_value = isinstance(goal, Optimize | Relax | Extremum)
-    _require(not values or has_value, "this goal has no value")
+    require(not values or has_value, "this goal has no value")
     for value in values:
         is_plain = isinstance(meter.admit(value), Logarithms) == isinstance(value, Logarithms)
-        _require(is_plain, "a rational value is written as one")
-    _require(not isinstance(goal, Relax) or min(values, default=0) >= 0, "a factor is at least 0")
+        require(is_plain, "a rational value is written as one")
+    require(not isinstance(goal, Relax) or min(values, default=0) >= 0, "a factor is at least 0")
     problem = _check_proofs(certificate, [bound.proof] if bound else [], meter)
     points = _points(certificate, problem, attained.point if attained else None, meter)
     if attained and isinstance(goal, Extremum):
         gap = goal.sign * meter.sign(goal.value_at(points[0].value) - attained.value)
-        _require(gap <= 0, "the witness does not attain the value")
+        require(gap <= 0, "the witness does not attain the value")
     if attained and isinstance(goal, Optimize | Relax):
         gap = points[0].sign(bound_target(goal, attained.value))
-        _require(gap <= 0, "the witness does not attain the value")
+        require(gap <= 0, "the witness does not attain the value")
         # Where the consequent is 0, every factor holds, so such a point forces none.
         if isinstance(goal, Relax) and attained.value > 0:
-            _require(points[0].sign(goal.consequent.form) > 0, "the witness forces no factor")
+            require(points[0].sign(goal.consequent.form) > 0, "the witness forces no factor")
     return points
 
 
@@ -266,14 +261,14 @@ def _check_improves(goal: Goal, direction: Point) -> None:
         slope = goal.sign * direction.sign(goal.objective.form)
     else:
         raise InvalidCertificate("only an objective can improve along a direction")
-    _require(slope < 0, "the direction does not improve the objective")
+    require(slope < 0, "the direction does not improve the objective")
 
 
 def _check_no_factor(goal: Goal, point: Point) -> None:
     if not isinstance(goal, Relax):
         raise InvalidCertificate("only `relax` is `unbounded` with no direction")
     exact = not point.sign(goal.total) and point.sign(goal.consequent.form) > 0
-    _require(exact, "the witness does not break the exact implication")
+    require(exact, "the witness does not break the exact implication")
 
 
 def _check_region(
@@ -284,11 +279,11 @@ def _check_region(
     if isinstance(region, Outline):  # which is then exact for the points that have these copies
         bare = replace(bare, copies=certificate.copies, copy_names=certificate.copy_names)
         problem = _with_copies(certificate)
-    _require(certificate == bare, "a region has parts that it does not need")
+    require(certificate == bare, "a region has parts that it does not need")
     # A region's witnesses may be polymatroids, so its proofs must hold for those.
     proved = region.implied if isinstance(region, Elimination) else region.inequalities
     cites = any(isinstance(lemma, FourVariableRule) for each in proved for lemma in each.lemmas)
-    _require(not cites, "a region may not rest on a rule for four variables")
+    require(not cites, "a region may not rest on a rule for four variables")
     if isinstance(problem.goal, Region) and isinstance(region, Outline):
         shape = check_outline(problem, problem.goal, region, meter)
         return Theorem(certificate, shape.by_distribution, True, _SEAL, shape, shape.corners)
@@ -300,7 +295,7 @@ def _check_region(
         (point,) = checked_points(problem, [region.point], [], meter)
         # Any point of the closed system is then a limit of strict ones, on the way to this.
         is_strict = all(point.sign(problem.givens[i].forms[0]) > 0 for i in problem.goal.strict)
-        _require(is_strict, "the witness does not meet a strict given")
+        require(is_strict, "the witness does not meet a strict given")
         try:
             check_elimination(problem, problem.goal, region, meter)
         except InputError as error:

@@ -14,7 +14,7 @@ from itertools import chain
 from iprove.kernel.certificate import Envelope, InvalidCertificate, Permutation
 from iprove.kernel.meter import Meter
 from iprove.kernel.packing import from_bytes, to_bytes, width_of
-from iprove.kernel.symmetry import Mover, orbit
+from iprove.kernel.symmetry import movers_of, orbit
 from iprove.model.numbers import Number, cleared, ratio
 from iprove.model.sets import Mask, members, union
 
@@ -30,8 +30,7 @@ def envelope_entropy(envelope: Envelope, sources: int, meter: Meter) -> Callable
     prices, values = whole[:sources], whole[sources:]
     if 0 not in values or min(whole) < 0:
         raise InvalidCertificate("an envelope needs a flat of value 0, and no negative number")
-    meter.hold(32 * sources * len(envelope.symmetries), sources)  # in the movers' tables
-    movers = [Mover(Permutation(images), sources, 0, meter) for images in envelope.symmetries]
+    movers = movers_of([*map(Permutation, envelope.symmetries)], sources, 0, meter)
     if any([prices[i] for i in images] != prices for images in envelope.symmetries):
         raise InvalidCertificate("a symmetry of an envelope does not keep its prices")
 

@@ -22,6 +22,7 @@ from iprove.model.validation import MAX_DENOMINATOR_BITS
 
 MAX_WORK = 400_000_000  # in units of about one operation on small integers
 MAX_SETS = 4_000_000  # in any one collection
+_SHORT = 1 << 64
 
 
 class Meter:
@@ -63,13 +64,18 @@ class Meter:
 
     def total(self, terms: Iterable[tuple[Rational, Number]]) -> Number:
         """Return the sum of the numbers, each times its weight."""
-        totals: dict[int, Rational] = {}
+        totals: dict[int, Rational] = {2: 0}
+        whole = count = 0
         for weight, value in terms:
-            if value:
+            if type(value) is int and type(weight) is int and (abs(weight) | abs(value)) < _SHORT:
+                whole, count = whole + weight * value, count + 1  # as nearly all terms are
+            elif value:
                 for base, part in terms_of(value):
                     totals[base] = totals.get(base, 0) + weight * part
                     self.spend(8 + (bits(totals[base]) >> 8) ** 2)
-        return totals.get(2, 0) if totals.keys() <= {2} else log_sum(totals.items(), self.spend)
+        self.spend(count)
+        totals[2] += whole
+        return totals[2] if len(totals) == 1 else log_sum(totals.items(), self.spend)
 
     def admit(self, value: Number) -> Number:
         """Return a number of a certificate in its usual form, once it is known to be one."""

@@ -23,7 +23,7 @@ from iprove.kernel.four_variables import RULES
 from iprove.kernel.meter import Meter
 from iprove.kernel.refusals import no_rule_for, rely_on
 from iprove.kernel.signs import check_balance, check_sign, implies, rule_of_signs
-from iprove.kernel.symmetry import Mover, features, keeps, orbit
+from iprove.kernel.symmetry import Mover, features, keeps, movers_of, orbit
 from iprove.model.cone_rules import Rule
 from iprove.model.forms import (
     CONSTANT,
@@ -261,7 +261,7 @@ class Facts:
             for given in problem.givens
             if isinstance(given, Symmetric) and problem.originals == problem.everything
         }
-        movers = [Mover(symmetry, size, reals, self._meter) for symmetry in symmetries]
+        movers = movers_of(symmetries, size, reals, self._meter)
         if found := [m for m, s in zip(movers, symmetries, strict=True) if s not in assumed]:
             self._meter.spend(20 * problem.size)
             kept = features(problem, target)

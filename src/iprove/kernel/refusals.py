@@ -12,6 +12,11 @@ def no_rule_for(part: Never) -> InvalidCertificate:
     return InvalidCertificate(f"the kernel has no rule for {type(part).__name__}")
 
 
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise InvalidCertificate(fault)
+
+
 def rely_on(rule: Rule, problem: Problem) -> None:
     """Raise unless the problem's cone lists the rule."""
     if not problem.allows(rule):

@@ -62,6 +62,14 @@ class Mover:
         return [low[key & 255] | middle[key >> 8 & 255] | high[key >> 16] for key in keys]
 
 
+def movers_of(
+    permutations: Sequence[Permutation], variables: int, reals: int, meter: Meter
+) -> list[Mover]:
+    """Return a mover for each, if their tables fit: those hold 32 sets for each variable."""
+    meter.hold(32 * variables * len(permutations), variables)
+    return [Mover(permutation, variables, reals, meter) for permutation in permutations]
+
+
 def orbit(key: int, movers: Sequence[Mover], meter: Meter) -> set[int]:
     """Return the key's orbit. Moving whole frontiers is twice as fast as `model.orbits.orbit`."""
     found, frontier = {key}, {key}

@@ -96,7 +96,7 @@ class Point:
 
     def value(self, form: Form) -> Number:
         self.meter.spend(4 + 2 * len(form))
-        return self.meter.total(_product(c, self._at(key)) for key, c in form.items())
+        return self.meter.total([_product(c, self._at(key)) for key, c in form.items()])
 
     def sign(self, form: Form) -> int:
         return self.meter.sign(self.value(form))
@@ -105,10 +105,14 @@ class Point:
         if key not in self._known:
             self.meter.spend(self._cost)
             self.meter.hold(len(self._known), len(self.problem.variables))
-            each = ((w, _product(h(meeting(key, b.holders)), b.unit)) for b, w, h in self._rest)
-            parts = [(w * factor, value) for w, (factor, value) in each]
-            parts.append((1, sum([w for holders, w in self._bits if holders & key])))
-            self._known[key] = self.meter.total([(self._unit, self.meter.total(parts))])
+            total: Number = sum([w for holders, w in self._bits if holders & key])
+            if self._rest:
+                parts: list[tuple[Rational, Number]] = [(1, total)]
+                for block, weight, entropy in self._rest:
+                    factor, value = _product(entropy(meeting(key, block.holders)), block.unit)
+                    parts.append((weight * factor, value))
+                total = self.meter.total(parts)
+            self._known[key] = total if self._unit == 1 else self.meter.total([(self._unit, total)])
         return self._known[key]
 
     @cached_property

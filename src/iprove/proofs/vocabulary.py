@@ -14,7 +14,7 @@ from iprove.cone.quotient import Masks, Quotient
 from iprove.cone.rows import Array
 from iprove.kernel.certificate import Proof
 from iprove.kernel.meter import Meter
-from iprove.kernel.symmetry import Mover, orbit
+from iprove.kernel.symmetry import movers_of, orbit
 from iprove.model.forms import Form, Measure, combine, entropy, information
 from iprove.model.numbers import Rational
 from iprove.model.problem import Problem
@@ -34,9 +34,7 @@ class Vocabulary:
     def __init__(self, problem: Problem, identities: Proof, keys: Iterable[int]) -> None:
         size, self._meter = len(problem.variables), Meter()
         self.rules = rules_of(identities)
-        self._movers = [
-            Mover(s, size, len(problem.reals), self._meter) for s in identities.symmetries
-        ]
+        self._movers = movers_of(identities.symmetries, size, len(problem.reals), self._meter)
         self._quotient = Quotient(size, self.rules, (1 << i for i in range(size)), ())
         self.representatives: list[Mask] = []
         self.sets: dict[Mask, int] = {}  # each with the place of its representative

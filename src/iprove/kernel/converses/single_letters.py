@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from iprove.kernel.certificate import InvalidCertificate, Witness
 from iprove.kernel.meter import Meter
-from iprove.kernel.refusals import no_rule_for
+from iprove.kernel.refusals import no_rule_for, require
 from iprove.model.compounds import Simple, mapped, on_sets, statements_of
 from iprove.model.converses import block_facts as facts
 from iprove.model.converses.block_facts import BlockFact, Flow, Unrolling
@@ -76,7 +76,7 @@ def single_letter(
     stated = [*letters.standing(), *map(letters.derived, unrolling.facts)]
     claim, size, start = goal.claim, model.size, model.size + 1 + len(letters.pieces)
     needed = sum(map(takes_slack, statements_of(claim.claim)))
-    _require(len(unrolling.slacks) == needed, f"this claim needs {needed} multiples of ε")
+    require(len(unrolling.slacks) == needed, f"this claim needs {needed} multiples of ε")
     slacks = iter(unrolling.slacks)
 
     def moved(part: Simple) -> Simple:
@@ -105,7 +105,7 @@ class Letters:
     """This numbers the single-letter variables, and derives each fact with its reason in words."""
 
     def __init__(self, model: CodingModel, pasts: Mask, futures: Mask, reals: int) -> None:
-        _require(not (pasts | futures) & ~model.sequences, "only a sequence has a past or a future")
+        require(not (pasts | futures) & ~model.sequences, "only a sequence has a past or a future")
         self.model, self.epsilon = model, Expression.of(Real(reals))
         self.time, self._everything = 1 << model.size, (1 << model.size) - 1
         self._timed = model.before(pasts) | model.before(futures, True)
@@ -150,7 +150,7 @@ class Letters:
             case facts.ChannelProperty(number, place, given):
                 # Each value of the condition leaves some input to the same law. Take the average.
                 channel, condition = self._channel(number), self._with_time(given)
-                _require(0 <= place < len(channel.properties), "the channel has no such property")
+                require(0 <= place < len(channel.properties), "the channel has no such property")
                 self._separate(channel.outputs, given, channel.inputs)
                 stated = channel.properties[place]
                 left_side, right_side = (_given(e, condition) for e in (stated.left, stated.right))
@@ -159,7 +159,7 @@ class Letters:
                 # Both sides are the sum over j < k of I(Y_j; Z_k | Y^{j-1}, Z_{k+1}^n, known)
                 # (Csiszár and Körner, Broadcast Channels with Confidential Messages, 1978).
                 self._disjoint(forward, backward, known)
-                _require(forward and backward, "the sum identity needs two sides")
+                require(forward and backward, "the sum identity needs two sides")
                 past, future = self._before(forward, False), self._before(backward, True)
                 one = information(future, forward, past | self._whole(known))
                 other = information(past, backward, future | self._whole(known))
@@ -180,7 +180,7 @@ class Letters:
                 # the last term is at most nε: it takes each decoder at most once.
                 carried = [self._flow(flow), self._rate(paid), self.epsilon]
                 is_decoded = not flow.about & ~model.decodable(flow.heard | flow.known | paid)
-                _require(is_decoded, "no decoder learns this from these variables")
+                require(is_decoded, "no decoder learns this from these variables")
                 return Relation(self._content(flow), "<=", _sum(carried)), "Fano's inequality"
             case facts.Secrecy(flow, number, paid):
                 # Knowing the paid words adds at most their entropy. What is left is, by the chain
@@ -189,19 +189,19 @@ class Letters:
                 learnt = model.decodable(spy.seen)
                 is_leak = not flow.about & ~spy.target and not flow.heard & ~learnt
                 is_leak &= not flow.known & ~(learnt | spy.target | paid)
-                _require(is_leak, "secrecy does not bound this")
+                require(is_leak, "secrecy does not bound this")
                 allowed = _sum([self._rate(paid), self.epsilon])
                 return Relation(self._flow(flow), "<=", allowed), "secrecy"
             case facts.KeyLength(secret, number, paid):
                 # H(secret) <= I(secret; seen) + H(paid) + H(secret | seen, paid) (Shannon, 1949).
                 spy, allowed = self._eavesdropper(number), _sum([self._rate(paid), self.epsilon])
                 is_opened = not secret & ~(spy.target & model.decodable(spy.seen | paid))
-                _require(is_opened, "these words do not open this secret")
+                require(is_opened, "these words do not open this secret")
                 length = self._content(Flow(secret))
                 return Relation(length, "<=", allowed), "secrecy and Fano's inequality"
             case facts.Unrelated(flow):
                 # I(A; Y) <= I(A; Y, B) = I(A; Y | B), since messages are independent.
-                _require(not (flow.about | flow.known) & ~model.uniform, "these are no messages")
+                require(not (flow.about | flow.known) & ~model.uniform, "these are no messages")
                 alone = self._flow(replace(flow, known=0))
                 return Relation(alone, "<=", self._flow(flow)), "the independence of the messages"
             case _:
@@ -228,27 +228,27 @@ class Letters:
         return _sum([self._rate(about & model.uniform), Expression.of(*letters)])
 
     def _rate(self, words: Mask) -> Expression:
-        _require(not words & ~self.model.words, "only a message or an index has a rate")
+        require(not words & ~self.model.words, "only a message or an index has a rate")
         return _sum([self.model.rates[word] for word in members(words)])
 
     def _channel(self, number: int) -> Channel:
-        _require(0 <= number < len(self.model.channels), "there is no such channel")
+        require(0 <= number < len(self.model.channels), "there is no such channel")
         return self.model.channels[number]
 
     def _eavesdropper(self, number: int) -> Observer:
-        _require(0 <= number < len(self.model.eavesdroppers), "there is no such eavesdropper")
+        require(0 <= number < len(self.model.eavesdroppers), "there is no such eavesdropper")
         return self.model.eavesdroppers[number]
 
     def _separate(self, left: Mask, right: Mask, given: Mask) -> None:
-        _require(are_separated(self.model, left, right, given), "the model does not separate these")
+        require(are_separated(self.model, left, right, given), "the model does not separate these")
 
     def _disjoint(self, first: Mask, second: Mask, third: Mask) -> None:
         joined = first | second | third
         is_plain = first and first + second + third == joined and not joined & ~self._everything
-        _require(is_plain, "this fact needs disjoint sets of the model's variables")
+        require(is_plain, "this fact needs disjoint sets of the model's variables")
 
     def _before(self, sequences: Mask, backwards: bool) -> Mask:
-        _require(not sequences & ~self.model.sequences, "only a sequence has a past or a future")
+        require(not sequences & ~self.model.sequences, "only a sequence has a past or a future")
         return self._set(self.model.before(sequences, backwards))
 
     def _whole(self, variables: Mask) -> Mask:
@@ -258,7 +258,7 @@ class Letters:
         return self._set(pieces) | (0 if pieces & self._timed else self.time)
 
     def _set(self, pieces: Mask) -> Mask:
-        _require(not pieces & ~(self._everything | self._timed), "a fact names a piece not listed")
+        require(not pieces & ~(self._everything | self._timed), "a fact names a piece not listed")
         return spread(pieces, self._images)
 
 
@@ -276,8 +276,3 @@ def _sum(parts: list[Expression]) -> Expression:
 
 def _zero(measure: Measure) -> Relation:
     return Relation(Expression.of(measure), "=")
-
-
-def _require(condition: object, fault: str) -> None:
-    if not condition:
-        raise InvalidCertificate(fault)
