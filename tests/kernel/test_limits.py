@@ -22,7 +22,7 @@ from iprove.kernel.certificate import (
     Witness,
 )
 from iprove.kernel.check import check
-from iprove.kernel.symmetry import Mover, orbit
+from iprove.kernel.symmetry import Mover, movers_of, orbit
 from iprove.model.errors import InputError, LimitReached
 from iprove.model.forms import Expression, Measure, entropy
 from iprove.model.goals import Optimize
@@ -193,6 +193,19 @@ def test_the_tables_of_many_symmetries_are_refused_before_they_are_built():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2_000_000
+
+
+def test_a_symmetry_that_is_repeated_needs_its_tables_once():
+    swap = Permutation((1, 0, *range(2, 8)))
+    assert len(set(movers_of([swap] * 20_000, 8, 0, meter.Meter()))) == 1
+
+
+def test_long_entropies_are_paid_for_as_they_are_kept():
+    names = ", ".join(f"X{i}" for i in range(16))
+    claim = problem("H(X0) <= 0", "symmetric (X0 X1)", variables=names)
+    blocks = Block(10**49000, (2**16 - 1,)), Block(2, (1,)), Block(1, (2,)), Block(1, (2,))
+    with pytest.raises(LimitReached):
+        check(refuted(claim, Witness(blocks)))
 
 
 def test_a_total_is_exact_on_both_sides_of_a_machine_word():

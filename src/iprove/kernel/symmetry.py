@@ -66,8 +66,10 @@ def movers_of(
     permutations: Sequence[Permutation], variables: int, reals: int, meter: Meter
 ) -> list[Mover]:
     """Return a mover for each, if their tables fit: those hold 32 sets for each variable."""
-    meter.hold(32 * variables * len(permutations), variables)
-    return [Mover(permutation, variables, reals, meter) for permutation in permutations]
+    distinct = dict.fromkeys(permutations)
+    meter.hold(32 * variables * len(distinct), variables)
+    movers = {each: Mover(each, variables, reals, meter) for each in distinct}
+    return [movers[each] for each in permutations]
 
 
 def orbit(key: int, movers: Sequence[Mover], meter: Meter) -> set[int]:

@@ -112,7 +112,8 @@ class Point:
                     factor, value = _product(entropy(meeting(key, block.holders)), block.unit)
                     parts.append((weight * factor, value))
                 total = self.meter.total(parts)
-            self._known[key] = total if self._unit == 1 else self.meter.total([(self._unit, total)])
+            # This also pays for the length of what is kept.
+            self._known[key] = self.meter.total([(self._unit, total)])
         return self._known[key]
 
     @cached_property
