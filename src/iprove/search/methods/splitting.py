@@ -51,7 +51,10 @@ def steps(query: Query) -> Steps:
             goes_on = engine.step()
             # Time only decides what is in hand if the limit comes.
             is_late = budget.seconds_left < (_TO_CERTIFY + _TO_CHECK) * seconds
-            if goes_on and is_late and passes > _FEWEST_PASSES and not is_certified:
+            # With two bounds in hand, the time is better spent on an end that may be near.
+            has_bounds = query.bound is not None and query.attained is not None
+            is_due = passes > (2 * _PASSES if has_bounds else _FEWEST_PASSES)
+            if goes_on and is_late and is_due and not is_certified:
                 is_certified = True
                 engine.certify()
                 budget.set_aside(_TO_CHECK * seconds if engine.bound else 0)
