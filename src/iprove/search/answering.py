@@ -4,7 +4,7 @@ A method need only say what it finds about one minimum. What that means for `pro
 the rest is settled here, once.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,12 +20,14 @@ from iprove.kernel.certificate import (
 )
 from iprove.model.errors import LimitReached
 from iprove.model.forms import CONSTANT, Expression, collected
-from iprove.model.goals import Optimize, Prove, Relax
+from iprove.model.goals import Optimize, Prove, Relax, Verdict
 from iprove.model.numbers import Logarithms, logarithm, ratio, sign
 from iprove.proofs.lifting import self_contained
 from iprove.search.method import Steps, finish
 from iprove.search.query import Context, Query
-from iprove.search.turns import search
+from iprove.search.turns import briefly, search
+
+_LEAST_WORK = 1e5
 
 
 class Unchecked(NamedTuple):
@@ -75,9 +77,9 @@ def _prove(context: Context, goal: Prove, solver: Callable[[Query], Steps]) -> U
     for is_quick in True, False:
         for query, run in zip(queries, runs, strict=True):
             limit = _limit_of(run, is_quick and len(runs) > 1) or limit
-            if query.contradiction or (query.is_settled and not query.is_proved):
+            if _is_broken(query):
                 _limit_of(run)  # which may yet better the witness
-                return Unchecked(certificate_of(query, _broken(query)))
+                return Unchecked(_best_refutation(query, zip(queries, runs, strict=True)))
     if not all(query.is_proved for query in queries):
         return Unchecked(Certificate(context.problem, evidence.Unknown()), limit)
     # `infeasible` goes before `proved`, so a proof comes with a point where one can be found.
@@ -96,6 +98,21 @@ def _limit_of(run: Steps, is_quick: bool = False) -> str | None:
     except LimitReached as limit:
         return str(limit)
     return None
+
+
+def _is_broken(query: Query) -> bool:
+    return query.contradiction is not None or (query.is_settled and not query.is_proved)
+
+
+def _best_refutation(first: Query, parts: Iterable[tuple[Query, Steps]]) -> Certificate:
+    """Where only a polymatroid breaks one part, the others get as much work again to do better."""
+    found, budget = certificate_of(first, _broken(first)), first.budget
+    end = 2 * budget.work + _LEAST_WORK
+    for query, run in parts if found.verdict is Verdict.UNPROVABLE else ():
+        _limit_of(briefly(run, budget, end))
+        if _is_broken(query) and isinstance(better := _broken(query), evidence.Refuted):
+            return certificate_of(query, better)
+    return found
 
 
 def _broken(query: Query) -> AnyEvidence:

@@ -78,11 +78,12 @@ class Noise:
     def _tried(self, found: Query, witness: Witness) -> bool:
         with suppress(InvalidCertificate, LimitReached):
             point = self._query.context.point(witness, is_direction=bool(found.direction))
-            falls = not found.objective or point.sign(found.objective) < 0
-            if falls and not point.sign(found.cap or {}) and point.is_distribution:
-                point.check_givens()
-                setattr(found, "direction" if found.direction else "point", witness)
-                return True
+            if point.is_distribution:
+                point.check_givens()  # first, since most fail there
+                falls = not found.objective or point.sign(found.objective) < 0
+                if falls and not point.sign(found.cap or {}):
+                    setattr(found, "direction" if found.direction else "point", witness)
+                    return True
         self._budget.poll()
         return False
 
