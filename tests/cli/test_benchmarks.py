@@ -1,9 +1,11 @@
 import highspy
+import oracle
 import pytest
 
 from benchmarks.applied import APPLIED
 from benchmarks.families import FAMILIES
 from benchmarks.generate import generate
+from benchmarks.graphs import GRAPHS
 from benchmarks.page import END, START, summary, write_page
 from benchmarks.peers import suits_peers
 from benchmarks.provers import baseline
@@ -13,6 +15,7 @@ from iprove.language.reader import read_text
 from iprove.running.solving import solve_task
 
 SIZES = {"caching": 1, "regenerating": 2, "grid": 3, "grid-false": 3}
+SIZES |= dict.fromkeys(GRAPHS, 6)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -21,6 +24,9 @@ def test_a_family_gives_the_answer_that_it_promises_and_the_baseline_agrees(fami
     assert generate(name, 1) == generate(name, 1)
     (task,) = read_text(generate(name, 1))
     result = solve_task(task)
+    if family in GRAPHS:  # the baseline takes no graph
+        oracle.assert_agrees(result.theorem)
+        return
     may_be_false = family in APPLIED | UNSEEN and "expect" not in generate(name, 1)
     assert result.meets_expectation or (
         may_be_false and result.verdict in ("refuted", "unprovable")

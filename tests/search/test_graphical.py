@@ -8,6 +8,8 @@ import oracle
 import pytest
 
 import iprove
+from iprove.language.reader import read_problem
+from iprove.model.budget import Budget
 from iprove.model.sets import components, mask_of
 from iprove.model.statements import Copy, Dag, Mrf, Symmetric
 from iprove.search.entry import solve
@@ -84,3 +86,18 @@ def test_the_entropy_of_a_node_and_its_ancestors_is_the_sum_over_their_families(
     nodes = nx.ancestors(network, "X70") | {"X70"}
     terms = (f"H({v}|{','.join(network.pred[v])})".replace("|)", ")") for v in nodes)
     assert iprove.prove(f"H({','.join(nodes)}) = {' + '.join(terms)}", network).verdict == "proved"
+
+
+def test_bounds_on_a_long_chain_do_not_wait_for_the_search_for_leaks(monkeypatch):
+    monkeypatch.delattr("iprove.search.methods.antecedents.halving.Splitting.leaks")
+    chain = "markov " + " -> ".join(f"X{i}" for i in range(100))
+    bounds = [f"H(X{i}) <= 1" for i in range(100)]
+    assert iprove.maximize("I(X0,X1,X2;X97,X98,X99)", given=[chain, *bounds]).value == 1
+
+
+def test_keys_on_a_long_network_do_not_wait_for_its_decomposition():
+    edges = [f"X{i - back} -> X{i}" for i in range(2, 100) for back in (1, 2)]
+    keys = [f"H(X{i}|X{i - 1},X{i - 2}) = 0" for i in range(2, 100)]
+    problem = read_problem("I(X50;X99|X0,X1) = 0", ["dag " + "; ".join(edges), *keys]).problem
+    assert solve(problem, budget := Budget()).theorem.verdict == "proved"
+    assert budget.work < 1e6

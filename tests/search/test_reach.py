@@ -6,7 +6,9 @@ from itertools import combinations
 import oracle
 import pytest
 
+from benchmarks.generate import generate
 from iprove.language.reader import read_text
+from iprove.model.budget import Budget
 from iprove.search.entry import solve
 from iprove.search.methods.codes import Codes
 from iprove.search.methods.codes.spaces import space
@@ -62,3 +64,22 @@ def test_dealing_gives_any_access_structure_a_point(seed):
     )
     attained = solve(problem, off=oracle.only("origin", "dealing")).theorem.certificate.attained
     assert oracle.solve(problem).value - 1e-6 <= attained <= len(qualified)
+
+
+def test_a_code_takes_the_place_of_the_engines_point_at_a_whole_optimum():
+    problem = read_text(generate("index-12", 201))[0].problem
+    rough, drawn = (
+        solve(problem, off=oracle.only("splitting", *more)).theorem for more in ([], ["drawing"])
+    )
+    assert rough.value == drawn.value == 7
+    assert drawn.by_distribution and not rough.by_distribution
+
+
+def test_the_engine_goes_on_to_its_end_when_time_is_short_and_two_bounds_are_in_hand(monkeypatch):
+    class Short(Budget):
+        seconds_left = 0.01
+
+    monkeypatch.delattr("iprove.engine.plan.Engine.certify")
+    problem = read_text(generate("index-12", 201))[0].problem
+    off = oracle.only("chain_rule", "codes", "splitting")
+    assert solve(problem, Short(), off).theorem.value == 7

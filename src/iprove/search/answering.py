@@ -39,19 +39,27 @@ class Unchecked(NamedTuple):
 
 def answer(context: Context, solver: Callable[[Query], Steps] = search) -> Unchecked:
     """The solver must settle each query, or raise `LimitReached`."""
+    goal, queries = context.problem.goal, queries_of(context)
+    if not isinstance(goal, Optimize | Relax):
+        return _prove(context, queries, solver)
+    limit = _limit_of(solver(query := queries[0]))
+    return Unchecked(certificate_of(query, _optimum(goal, query)), limit)
+
+
+def queries_of(context: Context) -> list[Query]:
+    """Return one query for an optimum or a factor, and one for each side of each claim."""
     match goal := context.problem.goal:
-        case Prove():
-            return _prove(context, goal, solver)
+        case Prove(relations):
+            sides = [(r, side) for r in relations for side in ((1, -1) if r.is_equation else (1,))]
+            pairs = zip(goal.targets, sides, strict=True)
+            return [Query(context, form, None, True, r.difference(s)) for form, (r, s) in pairs]
         case Optimize():
             written = collected([(goal.sign, goal.objective)])
-            query = Query(context, written.form, written=written)
+            return [Query(context, written.form, written=written)]
         case Relax():
             written = Expression(((-1, goal.consequent),))
-            query = Query(context, written.form, goal.total, written=written, source=goal.source)
-        case _:
-            raise TypeError("a region is no single minimum")
-    limit = _limit_of(solver(query))
-    return Unchecked(certificate_of(query, _optimum(goal, query)), limit)
+            return [Query(context, written.form, goal.total, written=written, source=goal.source)]
+    raise TypeError("a region is no single minimum")
 
 
 def certificate_of(query: Query, found: AnyEvidence) -> Certificate:
@@ -66,12 +74,7 @@ def certificate_of(query: Query, found: AnyEvidence) -> Certificate:
     return replace(certificate.with_proofs(proofs), lemmas=lemmas, generic=generic)
 
 
-def _prove(context: Context, goal: Prove, solver: Callable[[Query], Steps]) -> Unchecked:
-    sides = [(r, side) for r in goal.relations for side in ((1, -1) if r.is_equation else (1,))]
-    pairs = zip(goal.targets, sides, strict=True)
-    queries = [
-        Query(context, target, None, True, r.difference(side)) for target, (r, side) in pairs
-    ]
+def _prove(context: Context, queries: list[Query], solver: Callable[[Query], Steps]) -> Unchecked:
     runs, limit = [solver(query) for query in queries], None
     # Any part may be false, so each has its quick methods before any has a slow one.
     for is_quick in True, False:

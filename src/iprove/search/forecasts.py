@@ -8,11 +8,11 @@ from math import inf
 
 from iprove.cone.lattice import closed_sets
 from iprove.search.cone_program import reduced_cone
-from iprove.search.query import Query
+from iprove.search.query import LEAST_COMPILED, Query
 from iprove.search.substitution import Substitution
 
 MAX_SETS = 40_000
-SPLIT_SIZES = range(11, 20)  # below, the LP is done before numba has loaded
+SPLIT_SIZES = range(LEAST_COMPILED, 20)
 _MOST_SPLIT_GIVENS = 1000
 _AT_ONCE = 3e5  # so little work is not worth a try at saving it
 _MOST_PATIENCE = 2e8  # a few minutes

@@ -21,6 +21,7 @@ from iprove.search.method import Method
 
 Shared = TypeVar("Shared")
 FEW_VARIABLES = 8
+LEAST_COMPILED = 11  # variables: below, the LP is done before numba has loaded
 
 
 class Memory:
@@ -205,6 +206,11 @@ def is_written(query: Query) -> bool:
 def is_wide(query: Query) -> bool:
     """Tell whether a written query has more variables than the whole cone settles at once."""
     return is_written(query) and len(query.problem.variables) > FEW_VARIABLES
+
+
+def spares_numba(query: Query) -> bool:
+    """Tell whether a slow search for codes is worth a try before the compiled methods load."""
+    return query.sign_only or len(query.problem.variables) < LEAST_COMPILED
 
 
 def has_graph(query: Query) -> bool:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import dataclass, field
 
+from iprove.kernel.certificate import Proof
 from iprove.model.forms import Form
+from iprove.model.numbers import Rational
 from iprove.model.problem import Problem
 from iprove.proofs.lifting import Lift
 from iprove.search.method import Steps
@@ -31,17 +33,12 @@ class Reduction:
         self, query: Query, solver: Callable[[Query], Steps] = search
     ) -> Generator[float, None, Query]:
         """Offer the query what the solver finds on the simpler problem, and return that query."""
-        outer, down = query.context, self.down
+        outer = query.context
         symmetric = outer.finds_symmetries and self.keeps_symmetries
         context = Context(
             self.problem, outer.budget, {*outer.off, *self.off}, symmetric, self.marks
         )
-        if down is None:
-            written = query.sign_only, query.written, query.source
-            small = Query(context, query.objective, query.cap, *written)
-        else:
-            cap = None if query.cap is None else down(query.cap)
-            small = Query(context, down(query.objective), cap, query.sign_only)
+        small = self.restated(query, context)
         try:
             yield from solver(small)
         finally:  # bounds outlive a limit
@@ -49,7 +46,17 @@ class Reduction:
                 query.offer_witnesses(small, self.lift.witness)
             for bound, proof in (small.bound, small.proof), (None, small.contradiction):
                 if proof is not None and self.keeps_proofs and query.wants(bound):
-                    query.offer_proof(
-                        bound, *self.lift.proofs([proof], context.ledger, outer.ledger)
-                    )
+                    (proof,) = self.lift.proofs([proof], context.ledger, outer.ledger)
+                    query.offer_proof(bound, proof if bound is None else self.whole(proof, bound))
         return small
+
+    def restated(self, query: Query, context: Context) -> Query:
+        if self.down is None:
+            written = query.sign_only, query.written, query.source
+            return Query(context, query.objective, query.cap, *written)
+        cap = None if query.cap is None else self.down(query.cap)
+        return Query(context, self.down(query.objective), cap, query.sign_only)
+
+    def whole(self, proof: Proof, bound: Rational) -> Proof:
+        """Add to a lifted proof the steps for whatever `restated` left out of the objective."""
+        return proof

@@ -12,6 +12,7 @@ from iprove.search.query import (
     is_rough,
     is_wide,
     is_written,
+    spares_numba,
 )
 
 EVERY_CONE, DELTA, POSITIVE = {"gamma", "delta", "positive"}, {"delta"}, {"positive"}
@@ -39,11 +40,12 @@ BY_STRUCTURE = [
 BY_PROGRAMS = [
     [Method("methods.field_program", has_plain_graph)],
     [Method("methods.whole", options={"most_sets": 130, "is_tiny": True})],
-    [Method("methods.codes", is_claim, options={"dimensions": 1})],
+    [Method("methods.codes", is_claim, options={"dimensions": [1]})],
     [Method("methods.chain_rule")],
-    [Method("methods.codes", is_optimum, options={"dimensions": 1})],
+    [Method("methods.codes", is_optimum, options={"dimensions": [1]})],
     [Method("methods.whole", is_optimum, options={"most_sets": 1100})],
-    [Method("methods.codes", options={"dimensions": 3})],
+    [Method("methods.codes", options={"dimensions": [1, 2]})],
+    [Method("methods.codes", spares_numba, options={"dimensions": [3]})],
     [
         Method("methods.splitting", share=5),
         Method("methods.growth"),

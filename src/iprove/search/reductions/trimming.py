@@ -6,7 +6,7 @@ again no premise grows, by the chain rule. So marginal antecedents come down to 
 variables, and saturated ones to those that it does not have as given.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from iprove.kernel.certificate import Basic, Block, Given, Proof, Vanishing
 from iprove.model.forms import Expression, Measure, collected
@@ -16,11 +16,12 @@ from iprove.model.problem import Problem
 from iprove.model.sets import Mask, meeting, members, spread, union
 from iprove.model.statements import Relation
 from iprove.proofs.lifting import Lift, Weighted
+from iprove.search.answering import queries_of
 from iprove.search.implications import Implication, implication_of, nonzero, surplus
 from iprove.search.method import Steps
 from iprove.search.methods.separation.recursive_bases import Premise
 from iprove.search.query import Context, Query
-from iprove.search.turns import search
+from iprove.search.reduction import Reduction
 
 LEAST_GAIN = 2  # variables; fewer are not worth the symmetries that the smaller problem can't use
 
@@ -34,24 +35,29 @@ def steps(query: Query) -> Steps:
     if not kept or kept.bit_count() > len(problem.variables) - LEAST_GAIN:
         return
     lift = _Restoring(kept, fixed, [premise for premise in implication.premises if premise.step])
-    small = _smaller(query, implication, lift)
-    try:
-        yield from search(small)
-    finally:  # bounds outlive a limit
-        query.offer_witnesses(small, lift.witness)
-        if small.proof is not None and small.bound is not None and query.wants(small.bound):
-            (proof,) = lift.proofs([small.proof], small.context.ledger, query.context.ledger)
-            scale = 1 if query.cap is None else -small.bound
-            steps = [
-                step
-                for index, credit in implication.credit.items()
-                for step in lift.lost(scale * credit, implication.premises[index].measure)
-            ]
-            query.offer_proof(small.bound, _with_steps(proof, steps))
+    yield from _Trimmed(_smaller(query, implication, lift), lift, implication=implication).ask(
+        query
+    )
 
 
-def _with_steps(proof: Proof, steps: Weighted) -> Proof:
-    return replace(proof, steps=(*proof.steps, *(step for step in steps if step[0])))
+@dataclass(frozen=True, kw_only=True)
+class _Trimmed(Reduction):
+    """The smaller problem has a goal of its own, and the goal's premises lose some variables."""
+
+    implication: Implication
+
+    def restated(self, query: Query, context: Context) -> Query:
+        return queries_of(context)[0]
+
+    def whole(self, proof: Proof, bound: Rational) -> Proof:
+        assert isinstance(self.lift, _Restoring)
+        scale = -bound if isinstance(self.problem.goal, Relax) else 1
+        lost = (
+            step
+            for index, credit in self.implication.credit.items()
+            for step in self.lift.lost(scale * credit, self.implication.premises[index].measure)
+        )
+        return replace(proof, steps=(*proof.steps, *(step for step in lost if step[0])))
 
 
 def _needed(implication: Implication) -> tuple[Mask, Mask]:
@@ -106,7 +112,7 @@ class _Restoring(Lift):
         return [(weight * premise.weight, premise.step), *self.lost(weight, premise.measure)]
 
 
-def _smaller(query: Query, implication: Implication, lift: _Restoring) -> Query:
+def _smaller(query: Query, implication: Implication, lift: _Restoring) -> Problem:
     assert query.written is not None
     terms = ((c, lift.down(term)) for term, c in query.terms.items())
     down = Expression(tuple((c, term) for c, term in terms if term), query.written.constant)
@@ -128,7 +134,4 @@ def _smaller(query: Query, implication: Implication, lift: _Restoring) -> Query:
         if (term := lift.down(premise.measure))
     )
     names = tuple(query.problem.variables[single.bit_length() - 1] for single in lift.singles)
-    context = Context(Problem(names, givens, goal), query.budget, query.context.off, False)
-    if isinstance(goal, Relax):
-        return Query(context, written.form, goal.total, False, written, goal.source)
-    return Query(context, written.form, None, query.sign_only, written)
+    return Problem(names, givens, goal)

@@ -3,7 +3,7 @@
 They come by column generation. Under symmetries, a column is the sum of a code's images.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, islice
 
@@ -24,22 +24,21 @@ from iprove.search.query import Query, is_rough
 
 MAX_LISTED = 1_600_000  # codes times sets
 _BATCH = 12
-_COMPILED_EFFORT = 3  # by then, the time to load numba is well spent
-_WIDEST_EFFORT = 10
+_WIDER_EFFORTS = 3, 10  # from each on, the spaces have one more dimension
 _SHARE = 0.3  # of the work that a shortcut may take
 
 
-def steps(query: Query, dimensions: int | None = None) -> Steps:
-    """Try each space of bits up to some dimension once, or else all with ever more effort."""
+def steps(query: Query, dimensions: Sequence[int] = ()) -> Steps:
+    """Try some spaces of bits once, or else all with ever more effort, in compiled runs."""
     yield 1000 if dimensions else 0
     codes = query.shared(Codes)
     allowed = 0 if dimensions else _SHARE * patience(query)
     for effort in count(2) if allowed else [1] if dimensions else []:
         if allowed and codes.work >= allowed:
             return
-        most = dimensions or 4 + (effort >= _COMPILED_EFFORT) + (effort >= _WIDEST_EFFORT)
-        for dimension in range(1, most + 1):
-            codes.improve(space(2, dimension), effort, is_compiled=effort >= _COMPILED_EFFORT)
+        most = 4 + sum(effort >= wider for wider in _WIDER_EFFORTS)
+        for dimension in dimensions or range(1, most + 1):
+            codes.improve(space(2, dimension), effort, is_compiled=not dimensions)
             query.report("looking for codes")
             yield 0
 
