@@ -93,7 +93,7 @@ def innovations(random: Random, graph: nx.Graph) -> Lines:
     return [f"prove H({names(order)}) + H(X{random.choice(order)}) >= {' + '.join(terms)}"]
 
 
-def keyed(random: Random, graph: nx.Graph) -> Lines:
+def functions(random: Random, graph: nx.Graph) -> Lines:
     """Whether two nodes are independent, where most are functions of their parents."""
     nodes = [node for node in graph if graph.in_degree(node) and random.random() < 0.8]
     a, b = random.sample(sorted(graph), 2)
@@ -122,6 +122,6 @@ GRAPHS: dict[str, Callable[[Random, int], Lines]] = {
         for question in (few, scattered, capacities, across, innovations)
         for name, shape in SHAPES.items()
     },
-    "keyed-network": partial(_on, keyed, _network),
+    "functions-network": partial(_on, functions, _network),
     "parity": parity,
 }

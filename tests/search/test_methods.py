@@ -11,8 +11,11 @@ import pytest
 from iprove.kernel.certificate import Table
 from iprove.kernel.check import check
 from iprove.language.reader import read_text
+from iprove.lp.solver import Solver
 from iprove.model.budget import Budget
 from iprove.model.goals import Verdict
+from iprove.model.notation import problem_text
+from iprove.search import cone_program
 from iprove.search.answering import answer
 from iprove.search.entry import solve
 from iprove.search.methods import whole
@@ -169,3 +172,25 @@ def test_a_distribution_that_breaks_a_later_part_goes_before_a_polymatroid():
         for claim in (ingleton, f"{ingleton} <= H(A)")
     )
     assert (first.theorem.verdict, both.theorem.verdict) == ("unprovable", "refuted")
+
+
+def test_errors_that_floats_cannot_see_are_magnified_with_no_exact_pivot(monkeypatch):
+    rng, problem = random.Random(0), sharing([(0, 1), (1, 2), (2, 3), (3, 4), (4, 5), (5, 6)], 7)
+    bounds = [f"given 1.{rng.randrange(100):012d} H(X{i}) <= r" for i in range(7)]
+    lines = [line for line in problem_text(problem).splitlines() if "<=" not in line]
+    problem, magnified, magnify = read("\n".join([*lines, *bounds])), [], Solver._magnify
+    monkeypatch.setattr(Solver, "_magnify", lambda *all: magnified.append(magnify(*all)))
+    monkeypatch.delattr(Solver, "_pivot")
+    assert 0 < by(problem, "whole").value - Fraction(3, 2) < 1e-9
+    assert magnified
+
+
+def test_the_centre_of_a_face_may_come_from_highs(monkeypatch):
+    found, from_centre = [], cone_program.from_centre
+    monkeypatch.setattr("iprove.lp.faces._DENSE_COLUMNS", 0)
+    monkeypatch.setattr(
+        cone_program, "from_centre", lambda *all: found.append(from_centre(*all)) or found[-1]
+    )
+    context = Context(sharing(TREE, 8), finds_symmetries=False)
+    assert check(answer(context, whole.steps).certificate).value == Fraction(7, 4)
+    assert found[0].value == Fraction(7, 4)
