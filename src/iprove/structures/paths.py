@@ -35,7 +35,7 @@ def links(chain: Markov) -> tuple[Measure, ...]:
 
 
 def paths(neighbours: Sequence[Mask]) -> list[list[int]] | None:
-    """Return return the nodes of each component in order, if the graph is a forest of paths."""
+    """Return the nodes of each component in order, if the graph is a forest of paths."""
     if any(others.bit_count() > 2 for others in neighbours):
         return None
     found, seen = [], 0

@@ -75,7 +75,7 @@ def graphs_of(problem: Problem) -> list[int]:
     facts = [
         fact
         for fact, given in enumerate(problem.givens)
-        if (isinstance(given, Dag) and len(given.nodes) == given.scope.bit_count())
+        if (isinstance(given, Graph) and len(given.nodes) == given.scope.bit_count())
         or graph_of_field(given, len(problem.variables))
     ]
     return sorted(facts, key=lambda fact: -problem.givens[fact].scope.bit_count())

@@ -123,7 +123,7 @@ class Codes:
     def _columns(self, space: Space, codes: Array, ranks: Array) -> Iterator[Ingredient]:
         """Yield the codes that differ from all before."""
         for code, sums in zip(codes, map(self._sets.orbit_sums, ranks), strict=True):
-            if sums.any() and sums.tobytes() not in self._seen:
+            if sums.tobytes() not in self._seen and sums.any():
                 self._seen.add(sums.tobytes())
                 block = space.block(tuple(code.tolist()), 1)
                 images = self._sets.images(block)

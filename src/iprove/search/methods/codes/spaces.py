@@ -85,12 +85,14 @@ def space(prime: int, dimension: int) -> Space:
 
 def _in_own_basis(vectors: list[tuple[int, ...]], prime: int) -> tuple[tuple[int, ...], ...]:
     """Rewrite the code so that the first independent vectors are the plain symbols."""
-    rows, done = np.array(vectors).T, 0
+    rows, done = list(zip(*vectors, strict=True)), 0
     for source in range(len(vectors)):
-        if (usable := np.flatnonzero(rows[done:, source])).size:
-            rows[[done, done + usable[0]]] = rows[[done + usable[0], done]]
-            pivot = rows[done] * pow(int(rows[done, source]), -1, prime) % prime
-            rows = (rows - np.outer(rows[:, source], pivot)) % prime
-            rows[done] = pivot
-            done += 1
-    return tuple(map(tuple, rows[:done].T.tolist()))
+        if pivot := next((row for row in rows[done:] if row[source]), None):
+            rows[rows.index(pivot, done)] = rows[done]
+            pivot = tuple([x * pow(pivot[source], -1, prime) % prime for x in pivot])
+            rows = [
+                tuple([(x - row[source] * y) % prime for x, y in zip(row, pivot, strict=True)])
+                for row in rows
+            ]
+            rows[done], done = pivot, done + 1
+    return tuple(zip(*rows[:done], strict=True))
