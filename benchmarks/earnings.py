@@ -13,7 +13,17 @@ from iprove.running.batch import load_solver
 from iprove.search.entry import solve
 from iprove.search.schedule import ROWS
 
-SETS = "small", "large", "classic", "networks", "fields", "wild-16", "wild-24", "applied-18"
+SETS = (
+    "small",
+    "large",
+    "classic",
+    "networks",
+    "fields",
+    "graphs",
+    "wild-16",
+    "wild-24",
+    "applied-18",
+)
 METHODS = list({method.name: None for row in ROWS for method in row if "gamma" in method.cones})
 LONGEST, PATIENCE = 2.5, 4  # seconds with all methods; seconds more without one
 NOISE = 0.002  # seconds, added to both sides of a ratio
