@@ -16,6 +16,7 @@ from iprove.search.entry import solve
 from iprove.search.methods import growth
 from iprove.search.methods.growth.family import SetFamily
 from iprove.search.methods.growth.lookup import Lattice
+from iprove.search.methods.growth.sampling import images
 
 
 def read(*lines):
@@ -91,7 +92,7 @@ def test_it_finds_a_short_proof_of_a_tangled_claim(grown, size, count):
     assert len(theorem.certificate.proofs[0].steps) < 200
 
 
-@pytest.mark.parametrize("size", [9, 20, 40, 62])
+@pytest.mark.parametrize("size", [9, 20, 40, 62, 70])
 def test_compiled_code_finds_the_quotients_representatives(size):
     rng = random.Random(size)
     turn = Permutation(tuple((i + 1) % size for i in range(size)), ())
@@ -105,6 +106,9 @@ def test_compiled_code_finds_the_quotients_representatives(size):
     corners = family.add(np.stack([a, b, a & b], axis=1))
     expected = quotient.representative(np.stack([a, b, quotient.close(a | b), a & b], axis=1))
     assert (family.sets[corners] == expected).all()
+    moved = images(family.lattice, sets, np.random.default_rng(0))
+    assert (moved != sets).any()
+    assert (quotient.representative(moved) == quotient.representative(sets)).all()
 
 
 def test_a_secret_shared_along_a_path_needs_only_four_of_its_players(grown):

@@ -10,6 +10,7 @@ from iprove.cone.quotient import group_elements
 from iprove.language.reader import read_text
 from iprove.model.budget import Budget
 from iprove.model.errors import LimitReached
+from iprove.search.entry import solve
 from iprove.search.symmetries import automorphisms
 
 
@@ -35,3 +36,18 @@ def test_the_group_of_a_graph_is_the_one_that_networkx_lists(graph):
 def test_the_search_for_symmetries_stops_at_the_time_limit():
     with pytest.raises(LimitReached):
         automorphisms(problem_on(nx.Graph(combinations(range(30), 2))), [], Budget(0))
+
+
+def ring_with_a_turn(size):
+    names = [f"X{i}" for i in range(size)]
+    lines = f"given symmetric ({' '.join(names)})", "prove H(X0,X1) <= H(X68,X69)"
+    return read_text("\n".join(lines))[0].problem
+
+
+def test_an_assumed_symmetry_acts_on_more_variables_than_a_word_has_bits():
+    assert solve(ring_with_a_turn(70)).theorem.verdict == "proved"
+
+
+def test_a_large_group_on_many_variables_is_refused_before_its_tables_are_built():
+    theorem, limit = solve(ring_with_a_turn(300))
+    assert theorem.verdict == "unknown" and "too much memory" in limit

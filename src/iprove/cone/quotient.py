@@ -6,7 +6,7 @@ closed in this way is closed in this way too.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -23,6 +23,7 @@ Masks: TypeAlias = NDArray[Any]
 MAX_ORDER = 2000  # larger groups are not listed, and need a table of every set
 MAX_TABLE_VARIABLES = 22
 _QUICK_TABLE_VARIABLES = 14
+_MOST_WIDE_ENTRIES = 8_000_000  # about 25 bytes each, where a set is no machine integer
 STRETCH = 11  # the bits of a mask that one table looks up
 
 
@@ -94,9 +95,9 @@ class Quotient:
         while self.symmetries and before != included:
             before = list(included)
             for symmetry in self.symmetries:
-                images = [1 << image for image in symmetry.variables]
+                moved = cache(partial(spread, images=[1 << image for image in symmetry.variables]))
                 for variable, image in enumerate(symmetry.variables):
-                    included[image] &= spread(included[variable], images)
+                    included[image] &= moved(included[variable])
         return included
 
     def _close(self, masks: Masks) -> Masks:
@@ -167,7 +168,10 @@ def group_elements(
 
 def _permuting(permutations: Sequence[tuple[int, ...]]) -> list[Masks]:
     size = len(permutations[0])
-    return _tables(np.left_shift(1, np.array(permutations, np.int32 if size < 31 else np.int64).T))
+    if size >= 63 and size * len(permutations) * (size + 300) > _MOST_WIDE_ENTRIES:
+        raise LimitReached(f"the symmetries of {size:,} variables need too much memory")
+    dtype = np.int32 if size < 31 else np.int64 if size < 63 else object
+    return _tables(np.left_shift(1, np.array(permutations, dtype).T))
 
 
 def _tables(images: Masks) -> list[Masks]:

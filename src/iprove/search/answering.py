@@ -5,6 +5,7 @@ the rest is settled here, once.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -111,10 +112,12 @@ def _best_refutation(first: Query, parts: Iterable[tuple[Query, Steps]]) -> Cert
     """Where only a polymatroid breaks one part, the others get as much work again to do better."""
     found, budget = certificate_of(first, _broken(first)), first.budget
     end = 2 * budget.work + _LEAST_WORK
-    for query, run in parts if found.verdict is Verdict.UNPROVABLE else ():
-        _limit_of(briefly(run, budget, end))
-        if _is_broken(query) and isinstance(better := _broken(query), evidence.Refuted):
-            return certificate_of(query, better)
+    with suppress(LimitReached):
+        for query, run in parts if found.verdict is Verdict.UNPROVABLE else ():
+            _limit_of(briefly(run, budget, end))
+            is_new = query is not first and _is_broken(query)
+            if is_new and isinstance(better := _broken(query), evidence.Refuted):
+                return certificate_of(query, better)
     return found
 
 

@@ -93,6 +93,10 @@ def least_image(lattice: Lattice, mask: int) -> int:
         least = a[0] | b[0] | c[0]
         for k in range(len(a)):
             least = min(least, a[k] | b[k] | c[k])
+    elif len(table) > 6 * _PATTERNS:
+        least = mask
+        for k in range(len(a)):
+            least = min(least, image(lattice, mask, k))
     else:
         d, e, f = table[_line(mask, 3)], table[_line(mask, 4)], table[_line(mask, 5)]
         least = a[0] | b[0] | c[0] | d[0] | e[0] | f[0]

@@ -56,7 +56,8 @@ def images(lattice: Lattice, sets: Masks, random: Generator) -> Masks:
     """Return a random image of each set."""
     if not len(lattice.elements):
         return sets
-    _move(lattice, moved := sets.copy(), random.integers(lattice.elements.shape[1], size=len(sets)))
+    elements = random.integers(lattice.elements.shape[1], size=len(sets))
+    lattice.run(_move, moved := sets.copy(), elements)
     return moved
 
 
