@@ -7,43 +7,36 @@ from random import Random
 
 import networkx as nx
 
-from benchmarks.wild import Lines, _information, names
-
-
-def _entropy(variables: Iterable[int], given: Iterable[int] = ()) -> str:
-    return f"H({names(variables)}|{names(given)})".replace("|)", ")")
+from benchmarks.parts import (
+    Lines,
+    entropy,
+    independent,
+    information,
+    some_of,
+)
 
 
 def _function(variables: Iterable[int], arguments: Iterable[int]) -> str:
-    return f"given {_entropy(variables, arguments)} = 0"
-
-
-def _independent(variables: Iterable[int]) -> str:
-    return "given independent " + "; ".join(f"X{i}" for i in variables)
+    return f"given {entropy(variables, arguments)} = 0"
 
 
 def _channel(output: int, inputs: list[int]) -> Lines:
     """Say that the output depends on the variables before it only through the inputs."""
     rest = set(range(output)) - set(inputs)
-    return [f"given {_information([output], rest, inputs)} = 0"] if rest else []
-
-
-def _some(random: Random, pool: Iterable[int], least: int, most: int) -> list[int]:
-    members = sorted(pool)
-    return random.sample(members, min(len(members), random.randint(least, most)))
+    return [f"given {information([output], rest, inputs)} = 0"] if rest else []
 
 
 def feedback(random: Random, size: int) -> Lines:
     """Prove a converse for senders who share a channel with echoes and partial feedback."""
     messages = range(2 + size % 2)
     inputs, outputs = range(len(messages), size, 2), range(len(messages) + 1, size, 2)
-    lines, terms = [_independent(messages)], []
+    lines, terms = [independent(messages)], []
     for t, (sent, heard) in enumerate(zip(inputs, outputs, strict=True)):
-        taps = [sent, *_some(random, inputs[:t], 0, 2)]
-        lines.append(_function([sent], [t % len(messages), *_some(random, outputs[:t], 1, 3)]))
+        taps = [sent, *some_of(random, inputs[:t], 0, 2)]
+        lines.append(_function([sent], [t % len(messages), *some_of(random, outputs[:t], 1, 3)]))
         lines += _channel(heard, taps)
-        terms.append(_information(taps, [heard], _some(random, outputs[:t], 0, 2)))
-    claim = f"prove {_information(messages, outputs)} <= {' + '.join(terms)}"
+        terms.append(information(taps, [heard], some_of(random, outputs[:t], 0, 2)))
+    claim = f"prove {information(messages, outputs)} <= {' + '.join(terms)}"
     return [*lines, claim, "expect proved"]
 
 
@@ -55,7 +48,7 @@ def sumsets(random: Random, size: int) -> Lines:
     sums = {pair: k for k, pair in enumerate(pairs, 2 * count - 1)}
     additions = [(partial[i - 1], i, partial[i]) for i in range(1, count)]
     additions += [(*pair, k) for pair, k in sums.items()]
-    lines = [_independent(range(count))]
+    lines = [independent(range(count))]
     lines += [_function([i], set(three) - {i}) for three in additions for i in three]
     lines += [_function([partial[b]], {k, *range(b)} - {a}) for (a, b), k in sums.items()]
     terms = [f"H(X{partial[1]})"]
@@ -69,14 +62,14 @@ def protocol(random: Random, size: int) -> Lines:
     """Ask if a transcript tells no more than the players learn; one-time pads often refute it."""
     players = range(max(3, size // 4))
     views = [[player] for player in players]
-    lines = [_independent(players)]
+    lines = [independent(players)]
     for message in range(len(players), size):
         speaker, listener = random.sample(players, 2)
         lines += _channel(message, views[speaker])
         views[speaker].append(message)
         views[listener].append(message)
-    learnt = (_information(set(players) - {own}, seen, [own]) for own, *seen in views if seen)
-    told = _information(players, range(len(players), size))
+    learnt = (information(set(players) - {own}, seen, [own]) for own, *seen in views if seen)
+    told = information(players, range(len(players), size))
     return [*lines, f"prove {told} <= {' + '.join(learnt)}"]
 
 
@@ -87,20 +80,20 @@ def containment(random: Random, size: int) -> Lines:
     lines = ["real t"]
     for _ in range(size):
         images = [random.choice(atoms)]
-        terms = [_entropy(images[0])]
+        terms = [entropy(images[0])]
         for parent, width in tree:
             shared = set(random.sample(images[parent], width))
             images.append(random.choice([atom for atom in atoms if shared <= set(atom)]))
-            terms.append(_entropy(set(images[-1]) - shared, shared))
+            terms.append(entropy(set(images[-1]) - shared, shared))
         lines.append(f"given {' + '.join(terms)} <= t")
-    return [*lines, f"prove {_entropy(range(size))} <= t"]
+    return [*lines, f"prove {entropy(range(size))} <= t"]
 
 
 def decodable(random: Random, size: int) -> Lines:
     """Shorten a locally decodable code, where each file has its own partition into query sets."""
     files = range(2 + size // 8)
     symbols = range(len(files), size)
-    lines = [_independent(files), _function(symbols, files)]
+    lines = [independent(files), _function(symbols, files)]
     for file in files:
         order = random.sample(symbols, len(symbols))
         parts = random.randint(-(-len(order) // 3), len(order) // 2)
@@ -117,12 +110,12 @@ def agreement(random: Random, size: int) -> Lines:
         [i, (i + 1) % count] if i < count else random.sample(range(count), 2) for i in shared
     ]
     held = [[i for i in shared if terminal in holders[i]] for terminal in range(count)]
-    lines = [_independent(shared), *(f"given H(X{i}) = {random.randint(2, 6)}" for i in shared)]
+    lines = [independent(shared), *(f"given H(X{i}) = {random.randint(2, 6)}" for i in shared)]
     for turn, message in enumerate(public):
         lines.append(_function([message], [*held[turn % count], *public[:turn]]))
         lines.append(f"given H(X{message}) <= {random.randint(1, 3)}")
     lines += [_function([key], [*own, *public]) for own in held]
-    return [*lines, f"given {_information([key], public)} = 0", f"maximize H(X{key})"]
+    return [*lines, f"given {information([key], public)} = 0", f"maximize H(X{key})"]
 
 
 def streaming(random: Random, size: int) -> Lines:
@@ -130,7 +123,7 @@ def streaming(random: Random, size: int) -> Lines:
     frames = range(size // 2 - 1)
     packets = range(len(frames), size)
     delay = len(packets) - len(frames)
-    lines = ["real r", _independent(frames)]
+    lines = ["real r", independent(frames)]
     for t, packet in enumerate(packets):
         lines.append(_function([packet], frames[: t + 1]))
         lines.append(f"given H(X{packet}) <= {random.randint(3, 5)}")
@@ -148,7 +141,7 @@ def sensors(random: Random, size: int) -> Lines:
     count = (size - len(targets)) // 2
     readings = range(len(targets), len(targets) + count)
     quality: list[dict[int, int]] = [{} for _ in targets]
-    lines = [_independent(targets), *(f"given H(X{i}) = 8" for i in targets)]
+    lines = [independent(targets), *(f"given H(X{i}) = 8" for i in targets)]
     for reading in readings:
         seen = sorted({reading % len(targets), random.choice(targets)})
         lines += [*_channel(reading, seen), *_channel(reading + count, [reading])]
@@ -156,10 +149,10 @@ def sensors(random: Random, size: int) -> Lines:
             quality[target][reading] = most = random.randint(2, 4)
             lines.append(f"given I(X{target};X{reading}) <= {most}")
     for target in [*targets] * (count // 2):
-        group = _some(random, readings, 2, 4)
+        group = some_of(random, readings, 2, 4)
         group = sorted({*group, random.choice(list(quality[target]))})
         best = min(8, sum(quality[target].get(reading, 0) for reading in group))
-        learnt = _information([target], (reading + count for reading in group))
+        learnt = information([target], (reading + count for reading in group))
         lines.append(f"given {learnt} >= {random.randint(best // 2, best)}")
     rates = (f"{random.randint(1, 3)} I(X{i};X{i + count})" for i in readings)
     return [*lines, "minimize " + " + ".join(rates)]
@@ -177,10 +170,10 @@ def width(random: Random, size: int) -> Lines:
             bags.append([node, *left[node]])
             left.add_edges_from(list(combinations(left[node], 2)))
             left.remove_node(node)
-        heads.append(_entropy(max(bags, key=len)))
+        heads.append(entropy(max(bags, key=len)))
     return [
         "real t",
-        *(f"given {_entropy(edge)} <= 1" for edge in graph.edges),
+        *(f"given {entropy(edge)} <= 1" for edge in graph.edges),
         *(f"given {head} >= t" for head in dict.fromkeys(heads)),
         "maximize t",
     ]
@@ -189,7 +182,7 @@ def width(random: Random, size: int) -> Lines:
 def keys(random: Random, size: int) -> Lines:
     """Relax a minimal key of a table from approximate functional dependencies."""
     columns = set(range(size))
-    rules = [(i, _some(random, columns - {i}, 1, 3)) for i in [*range(size)] * 2]
+    rules = [(i, some_of(random, columns - {i}, 1, 3)) for i in [*range(size)] * 2]
 
     def closure(known: set[int]) -> set[int]:
         larger = known | {i for i, sources in rules if known.issuperset(sources)}
@@ -199,8 +192,8 @@ def keys(random: Random, size: int) -> Lines:
     for column in random.sample(range(size), size):
         if closure(key - {column}) == columns:
             key.remove(column)
-    terms = dict.fromkeys(_entropy([i], sources) for i, sources in rules)
-    return [f"relax {_entropy(columns - key, key)} from {', '.join(terms)}"]
+    terms = dict.fromkeys(entropy([i], sources) for i, sources in rules)
+    return [f"relax {entropy(columns - key, key)} from {', '.join(terms)}"]
 
 
 def lumping(random: Random, size: int) -> Lines:
@@ -211,12 +204,12 @@ def lumping(random: Random, size: int) -> Lines:
     coarse = [*views, steps - 1][:steps]  # With an odd size, the last state is seen whole.
     terms = []
     for t in range(1, steps):
-        memory = {t - 1, *_some(random, range(max(0, t - 3), t - 1), 0, 1)}
+        memory = {t - 1, *some_of(random, range(max(0, t - 3), t - 1), 0, 1)}
         if rest := set(range(t)) - memory:
-            terms.append(_information([t], rest, memory))
-        terms.append(_information([coarse[t]], memory, [coarse[t - 1]]))
+            terms.append(information([t], rest, memory))
+        terms.append(information([coarse[t]], memory, [coarse[t - 1]]))
     now = random.randint(1, steps // 2)
-    claim = _information(coarse[:now], coarse[now + 1 :], [coarse[now]])
+    claim = information(coarse[:now], coarse[now + 1 :], [coarse[now]])
     return [*lines, f"relax {claim} from {', '.join(terms)}"]
 
 
@@ -224,14 +217,14 @@ def influence(random: Random, size: int) -> Lines:
     """Relax the entropy of a circuit's outputs from the influence of each wire on its gate."""
     inputs = set(range(size // 2))
     support = {i: {i} for i in inputs}
-    lines, terms, outputs = [_independent(sorted(inputs))], [], set()
+    lines, terms, outputs = [independent(sorted(inputs))], [], set()
     for gate in range(len(inputs), size):
         wires = sorted({gate % len(inputs), *random.sample(range(gate), 2)})
         support[gate] = set().union(*(support[wire] for wire in wires))
         outputs = outputs - set(wires) | {gate}
         lines.append(_function([gate], wires))
-        terms += [_entropy([gate], inputs - support[wire]) for wire in wires]
-    return [*lines, f"relax {_entropy(outputs)} from {', '.join(dict.fromkeys(terms))}"]
+        terms += [entropy([gate], inputs - support[wire]) for wire in wires]
+    return [*lines, f"relax {entropy(outputs)} from {', '.join(dict.fromkeys(terms))}"]
 
 
 APPLIED: dict[str, Callable[[Random, int], Lines]] = {

@@ -13,8 +13,15 @@ import networkx as nx
 
 from benchmarks.applied import APPLIED
 from benchmarks.graphs import GRAPHS
+from benchmarks.parts import (
+    Lines,
+    field_on,
+    information,
+    names,
+    random_tree,
+)
 from benchmarks.unseen import UNSEEN
-from benchmarks.wild import WILD, Lines, names
+from benchmarks.wild import WILD
 
 
 def secret(random: Random, size: int) -> Lines:
@@ -130,19 +137,15 @@ def _across_cut(random: Random, graph: nx.Graph, holds: bool) -> Lines:
     """Without one of its nodes, a least cut lets a path through, and a bit along it refutes."""
     a, b = random.choice(sorted(map(sorted, nx.non_edges(graph))))
     cut = sorted(nx.minimum_node_cut(graph, a, b))
-    return [_field(graph), *_claim(f"I(X{a};X{b})", f"I(X{a};{names(cut[not holds :])})", holds)]
+    return [field_on(graph), *_claim(f"I(X{a};X{b})", f"I(X{a};{names(cut[not holds :])})", holds)]
 
 
 def tree(random: Random, size: int) -> Lines:
     """The joint entropy of a field on a tree is that of its nodes, less what its edges share."""
-    graph = nx.Graph((random.randrange(node), node) for node in range(1, size))
+    graph = random_tree(random, size)
     nodes = " + ".join(f"H(X{i})" for i in range(size))
     edges = " - ".join(f"I(X{a};X{b})" for a, b in graph.edges)
-    return [_field(graph), f"prove H({names(graph)}) = {nodes} - {edges}", "expect proved"]
-
-
-def _field(graph: nx.Graph) -> str:
-    return "given mrf " + "; ".join(f"X{a} -- X{b}" for a, b in graph.edges)
+    return [field_on(graph), f"prove H({names(graph)}) = {nodes} - {edges}", "expect proved"]
 
 
 def _claim(left: str, right: str, holds: bool) -> Lines:
@@ -182,7 +185,7 @@ def _network(random: Random, size: int, separated: bool) -> tuple[list[list[int]
     if moral.has_edge(a, b):
         return _network(random, size, separated)
     given = sorted(nx.minimum_node_cut(moral, a, b))[not separated :]
-    return parents, f"I(X{a};X{b}|{names(given)})".replace("|)", ")")
+    return parents, information([a], [b], given)
 
 
 def caching(random: Random, size: int) -> Lines:

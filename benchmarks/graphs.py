@@ -10,13 +10,16 @@ from random import Random
 
 import networkx as nx
 
-from benchmarks.wild import Lines, names
+from benchmarks.parts import (
+    Lines,
+    entropy,
+    field_on,
+    information,
+    names,
+    random_tree,
+)
 
 Shape = Callable[[Random, int], nx.Graph]
-
-
-def _tree(random: Random, size: int) -> nx.Graph:
-    return nx.Graph((random.randrange(node), node) for node in range(1, size))
 
 
 def _grid(_: Random, size: int) -> nx.Graph:
@@ -35,7 +38,7 @@ def _network(random: Random, size: int) -> nx.Graph:
 SHAPES: dict[str, Shape] = {
     "chain": lambda _, size: nx.path_graph(size),
     "ring": lambda _, size: nx.cycle_graph(size),
-    "tree": _tree,
+    "tree": random_tree,
     "grid": _grid,
     "network": _network,
 }
@@ -46,12 +49,12 @@ def _given(graph: nx.Graph) -> str:
         return "given dag " + "; ".join(f"X{a} -> X{b}" for a, b in graph.edges)
     if nx.utils.graphs_equal(graph, nx.path_graph(len(graph))):
         return "given markov " + " -> ".join(f"X{node}" for node in graph)
-    return "given mrf " + "; ".join(f"X{a} -- X{b}" for a, b in graph.edges)
+    return field_on(graph)
 
 
 def _informations(random: Random, nodes: list[int], count: int) -> str:
     terms = (random.sample(nodes, random.randint(2, 3)) for _ in range(count))
-    return " + ".join(f"I(X{a};X{b}|{names(c)})".replace("|)", ")") for a, b, *c in terms)
+    return " + ".join(information([a], [b], c) for a, b, *c in terms)
 
 
 def few(random: Random, graph: nx.Graph) -> Lines:
@@ -89,7 +92,7 @@ def innovations(random: Random, graph: nx.Graph) -> Lines:
     """The entropy of all nodes is at least the sum of what each adds to its earlier neighbours."""
     order = sorted(graph)
     parents = [[a for a in nx.all_neighbors(graph, node) if a < node] for node in order]
-    terms = (f"H(X{n}|{names(own)})".replace("|)", ")") for n, own in enumerate(parents))
+    terms = (entropy([n], own) for n, own in enumerate(parents))
     return [f"prove H({names(order)}) + H(X{random.choice(order)}) >= {' + '.join(terms)}"]
 
 
@@ -99,7 +102,7 @@ def functions(random: Random, graph: nx.Graph) -> Lines:
     a, b = random.sample(sorted(graph), 2)
     given = [node for node in graph if node not in (a, b, *nodes)][random.randrange(3) :]
     keys = (f"given H(X{node}|{names(graph.predecessors(node))}) = 0" for node in nodes)
-    return [*keys, f"prove I(X{a};X{b}|{names(given)}) = 0".replace("|)", ")")]
+    return [*keys, f"prove {information([a], [b], given)} = 0"]
 
 
 def parity(random: Random, size: int) -> Lines:

@@ -7,16 +7,13 @@ from collections.abc import Callable, Iterable
 from itertools import combinations
 from random import Random
 
-Lines = list[str]
+from benchmarks.parts import (
+    Lines,
+    information,
+    names,
+)
+
 Triple = tuple[list[int], list[int], list[int]]
-
-
-def names(indices: Iterable[int]) -> str:
-    return ",".join(f"X{i}" for i in sorted(indices))
-
-
-def _information(left: Iterable[int], right: Iterable[int], given: Iterable[int] = ()) -> str:
-    return f"I({names(left)};{names(right)}|{names(given)})".replace("|)", ")")
 
 
 def _triple(random: Random, size: int, used: int, given: int) -> Triple:
@@ -33,8 +30,8 @@ def _relaxation(random: Random, triples: list[Triple], moves: bool = True) -> Li
         for _ in range(random.randint(len(side) // 2, len(side) - 1)):
             variable = side.pop()
             given += [variable] if moves and random.random() < 0.6 else []
-    terms = ", ".join(_information(*triple) for triple in triples)
-    return [f"relax {_information(*sides, given)} from {terms}"]
+    terms = ", ".join(information(*triple) for triple in triples)
+    return [f"relax {information(*sides, given)} from {terms}"]
 
 
 def _others(random: Random, size: int, own: int, least: int, most: int) -> list[int]:
@@ -69,13 +66,13 @@ def keyed_network(random: Random, size: int) -> Lines:
     """Relax an independence from a network's basis, where some nodes are functions of parents."""
     parents = {i: random.sample(range(i), min(i, random.randint(1, 3))) for i in range(1, size)}
     terms = [
-        _information([i], rest, own)
+        information([i], rest, own)
         for i, own in parents.items()
         if (rest := set(range(i)) - set(own))
     ]
     terms += [f"H(X{i}|{names(parents[i])})" for i in random.sample(range(1, size), size // 3)]
     a, b, *given = random.sample(range(size), random.randint(5, size // 2 + 2))
-    return [f"relax {_information([a], [b], given)} from {', '.join(terms)}"]
+    return [f"relax {information([a], [b], given)} from {', '.join(terms)}"]
 
 
 def telescope(random: Random, size: int) -> Lines:
@@ -218,7 +215,7 @@ def linear(random: Random, size: int) -> Lines:
     def term() -> str:
         used = random.randint(2, size // 2)
         triple = _triple(random, size, used, random.randint(0, used - 2))
-        return f"{random.randint(1, 5)} {_information(*triple)}"
+        return f"{random.randint(1, 5)} {information(*triple)}"
 
     return [
         *_unit_entropies(range(size)),
