@@ -26,6 +26,7 @@ def test_a_family_gives_the_answer_that_it_promises_and_the_baseline_agrees(fami
     result = solve_task(task)
     if family in GRAPHS:  # the baseline takes no graph
         oracle.assert_agrees(result.theorem)
+        assert result.meets_expectation or "expect" not in generate(name, 1)
         return
     may_be_false = family in APPLIED | UNSEEN and "expect" not in generate(name, 1)
     assert result.meets_expectation or (

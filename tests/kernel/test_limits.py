@@ -143,10 +143,10 @@ def test_one_long_weight_makes_every_bit_after_it_dear(monkeypatch):
         check(refuted(claim, Witness(blocks + last)))
 
 
-def peak_bytes_to_refuse(certificate):
+def peak_bytes_to_refuse(certificate, error=InvalidCertificate, match=None):
     tracemalloc.start()
     try:
-        with pytest.raises(InvalidCertificate):
+        with pytest.raises(error, match=match):
             check(certificate)
         return tracemalloc.get_traced_memory()[1]
     finally:
@@ -187,12 +187,7 @@ def test_the_tables_of_many_symmetries_are_refused_before_they_are_built():
     symmetries = tuple((*range(turn, size), *range(turn)) for turn in range(1, 30))
     block = drawn(Table(((0, 0),), symmetries=symmetries), *[1] * size)
     forged = unprovable(large("H(X0) >= 0"), block)
-    tracemalloc.start()
-    with pytest.raises(LimitReached, match="more sets at once"):
-        check(forged)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 2_000_000
+    assert peak_bytes_to_refuse(forged, LimitReached, "more sets at once") < 2_000_000
 
 
 def test_a_symmetry_that_is_repeated_needs_its_tables_once():

@@ -168,7 +168,7 @@ def test_splitting_alone_gets_the_plain_answer(first, monkeypatch):
 def test_a_distribution_that_breaks_a_later_part_goes_before_a_polymatroid():
     ingleton = "I(A;B) <= I(A;B|C) + I(A;B|D) + I(C;D)"
     first, both = (
-        solve(read_text(f"prove {claim}")[0].problem, off=oracle.only("origin", "whole", "drawing"))
+        solve(read(f"prove {claim}"), off=oracle.only("origin", "whole", "drawing"))
         for claim in (ingleton, f"{ingleton} <= H(A)")
     )
     assert (first.theorem.verdict, both.theorem.verdict) == ("unprovable", "refuted")

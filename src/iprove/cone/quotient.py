@@ -168,9 +168,9 @@ def group_elements(
 
 def _permuting(permutations: Sequence[tuple[int, ...]]) -> list[Masks]:
     size = len(permutations[0])
-    if size >= 63 and size * len(permutations) * (size + 300) > _MOST_WIDE_ENTRIES:
-        raise LimitReached(f"the symmetries of {size:,} variables need too much memory")
     dtype = np.int32 if size < 31 else np.int64 if size < 63 else object
+    if dtype is object and size * len(permutations) * (size + 300) > _MOST_WIDE_ENTRIES:
+        raise LimitReached(f"the symmetries of {size:,} variables need too much memory")
     return _tables(np.left_shift(1, np.array(permutations, dtype).T))
 
 

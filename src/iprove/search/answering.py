@@ -83,7 +83,8 @@ def _prove(context: Context, queries: list[Query], solver: Callable[[Query], Ste
             limit = _limit_of(run, is_quick and len(runs) > 1) or limit
             if _is_broken(query):
                 _limit_of(run)  # which may yet better the witness
-                return Unchecked(_best_refutation(query, zip(queries, runs, strict=True)))
+                others = (part for part in zip(queries, runs, strict=True) if part[0] is not query)
+                return Unchecked(_best_refutation(query, others))
     if not all(query.is_proved for query in queries):
         return Unchecked(Certificate(context.problem, evidence.Unknown()), limit)
     # `infeasible` goes before `proved`, so a proof comes with a point where one can be found.
@@ -108,15 +109,16 @@ def _is_broken(query: Query) -> bool:
     return query.contradiction is not None or (query.is_settled and not query.is_proved)
 
 
-def _best_refutation(first: Query, parts: Iterable[tuple[Query, Steps]]) -> Certificate:
+def _best_refutation(first: Query, others: Iterable[tuple[Query, Steps]]) -> Certificate:
     """Where only a polymatroid breaks one part, the others get as much work again to do better."""
     found, budget = certificate_of(first, _broken(first)), first.budget
+    if found.verdict is not Verdict.UNPROVABLE:
+        return found
     end = 2 * budget.work + _LEAST_WORK
     with suppress(LimitReached):
-        for query, run in parts if found.verdict is Verdict.UNPROVABLE else ():
+        for query, run in others:
             _limit_of(briefly(run, budget, end))
-            is_new = query is not first and _is_broken(query)
-            if is_new and isinstance(better := _broken(query), evidence.Refuted):
+            if _is_broken(query) and isinstance(better := _broken(query), evidence.Refuted):
                 return certificate_of(query, better)
     return found
 

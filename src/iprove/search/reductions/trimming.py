@@ -35,9 +35,8 @@ def steps(query: Query) -> Steps:
     if not kept or kept.bit_count() > len(problem.variables) - LEAST_GAIN:
         return
     lift = _Restoring(kept, fixed, [premise for premise in implication.premises if premise.step])
-    yield from _Trimmed(_smaller(query, implication, lift), lift, implication=implication).ask(
-        query
-    )
+    smaller = _smaller(query, implication, lift)
+    yield from _Trimmed(smaller, lift, implication=implication).ask(query)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ They come by column generation. Under symmetries, a column is the sum of a code'
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, takewhile
 
 import numpy as np
 
@@ -32,15 +32,18 @@ def steps(query: Query, dimensions: Sequence[int] = ()) -> Steps:
     """Try some spaces of bits once, or else all with ever more effort, in compiled runs."""
     yield 1000 if dimensions else 0
     codes = query.shared(Codes)
-    allowed = 0 if dimensions else _SHARE * patience(query)
-    for effort in count(2) if allowed else [1] if dimensions else []:
-        if allowed and codes.work >= allowed:
-            return
-        most = 4 + sum(effort >= wider for wider in _WIDER_EFFORTS)
-        for dimension in dimensions or range(1, most + 1):
+    rounds = [(1, dimensions)] if dimensions else _ever_harder(codes, _SHARE * patience(query))
+    for effort, tried in rounds:
+        for dimension in tried:
             codes.improve(space(2, dimension), effort, is_compiled=not dimensions)
             query.report("looking for codes")
             yield 0
+
+
+def _ever_harder(codes: "Codes", allowed: float) -> Iterator[tuple[int, Sequence[int]]]:
+    """Yield each effort with its dimensions, until the codes have had the work allowed."""
+    for effort in takewhile(lambda _: codes.work < allowed, count(2)):
+        yield effort, range(1, 5 + sum(effort >= wider for wider in _WIDER_EFFORTS))
 
 
 class Codes:

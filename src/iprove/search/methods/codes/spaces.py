@@ -89,7 +89,8 @@ def _in_own_basis(vectors: list[tuple[int, ...]], prime: int) -> tuple[tuple[int
     for source in range(len(vectors)):
         if pivot := next((row for row in rows[done:] if row[source]), None):
             rows[rows.index(pivot, done)] = rows[done]
-            pivot = tuple([x * pow(pivot[source], -1, prime) % prime for x in pivot])
+            inverse = pow(pivot[source], -1, prime)
+            pivot = tuple([x * inverse % prime for x in pivot])
             rows = [
                 tuple([(x - row[source] * y) % prime for x, y in zip(row, pivot, strict=True)])
                 for row in rows
